@@ -1,0 +1,14 @@
+# Link texcheck_options privately to compile as the rest of the project does.
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_library(texcheck_options INTERFACE)
+target_compile_features(texcheck_options INTERFACE cxx_std_20)
+
+set(cxx_flags -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+# CMake 3.25.1 does not know that nvcc has C++20, so the flag is given here.
+set(cuda_flags -std=c++20 -lineinfo "${texcheck_gpu_targets}" -Xcompiler=-Wall,-Wextra)
+if(TEXCHECK_WERROR)
+  list(APPEND cxx_flags -Werror)
+  list(APPEND cuda_flags --Werror=all-warnings)
+endif()
+target_compile_options(texcheck_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

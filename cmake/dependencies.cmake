@@ -1,0 +1,68 @@
+# Each library comes from the system if it is there, else from conda-forge, else from its repository.
+include(conda)
+include(FetchContent)
+
+#                package oldest  conda-forge  GitHub repository  tag
+set(need_Catch2  3.4     catch2=3     catchorg/Catch2    v3.8.1)
+set(need_fmt     9       fmt=12       fmtlib/fmt         11.2.0)
+set(need_CLI11   2.1     cli11=2      CLIUtils/CLI11     v2.5.0)
+set(need_libuv   1.44    libuv=1      libuv/libuv        v1.51.0)
+set(need_pugixml 1.11    pugixml=1    zeux/pugixml       v1.15)
+
+set(conda_prefix "${PROJECT_BINARY_DIR}/deps")
+list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+
+set(missing "")
+set(conda_packages "")
+foreach(package Catch2 fmt CLI11 libuv pugixml)
+  list(GET need_${package} 0 oldest)
+  list(GET need_${package} 1 conda_package)
+  find_package(${package} ${oldest} QUIET)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${package})
+    list(APPEND conda_packages ${conda_package})
+  endif()
+endforeach()
+
+if(missing AND TEXCHECK_CONDA)
+  texcheck_conda_install("${conda_prefix}" ${conda_packages})
+  foreach(package IN LISTS missing)
+    list(GET need_${package} 0 oldest)
+    find_package(${package} ${oldest} REQUIRED)
+  endforeach()
+elseif(missing)
+  set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+  set(LIBUV_BUILD_SHARED OFF)
+  foreach(package IN LISTS missing)
+    list(GET need_${package} 2 repository)
+    list(GET need_${package} 3 tag)
+    message(STATUS "Fetching ${repository} ${tag}")
+    FetchContent_Declare(${package}
+      GIT_REPOSITORY "https://github.com/${repository}.git" GIT_TAG ${tag} GIT_SHALLOW ON
+      SOURCE_SUBDIR download-only)
+    FetchContent_MakeAvailable(${package})
+    # Added by hand, as FetchContent before CMake 3.28 would also install the library.
+    string(TOLOWER ${package} name)
+    add_subdirectory("${${name}_SOURCE_DIR}" "${${name}_BINARY_DIR}" EXCLUDE_FROM_ALL SYSTEM)
+  endforeach()
+  if(TARGET uv_a)
+    add_library(libuv::uv ALIAS uv_a)
+  endif()
+  if(catch2_SOURCE_DIR)
+    list(APPEND CMAKE_MODULE_PATH "${catch2_SOURCE_DIR}/extras")
+  endif()
+endif()
+
+# conda-forge's libraries may need a newer libstdc++ than the compiler's. The environment has one.
+add_library(texcheck_cxx_runtime INTERFACE)
+if(EXISTS "${conda_prefix}/lib/libstdc++.so")
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.so
+                  OUTPUT_VARIABLE own OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(REAL_PATH "${own}" own)
+  file(REAL_PATH "${conda_prefix}/lib/libstdc++.so" theirs)
+  string(REGEX MATCH "[0-9][0-9.]*$" own_version "${own}")
+  string(REGEX MATCH "[0-9][0-9.]*$" their_version "${theirs}")
+  if(their_version VERSION_GREATER own_version)
+    target_link_directories(texcheck_cxx_runtime INTERFACE "${conda_prefix}/lib")
+  endif()
+endif()

@@ -1,0 +1,17 @@
+# The build folder and an installation have one layout, which texcheck finds from its own place:
+#   bin/texcheck   libexec/texcheck/<topic>/<name>.<variant>   share/texcheck/{cases,expected}
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/texcheck")
+foreach(folder cases expected)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/texcheck/${folder}"
+       SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION share/texcheck PATTERN CMakeLists.txt EXCLUDE)
+endforeach()
+install(DIRECTORY include/texcheck DESTINATION include)
+
+set_target_properties(texcheck PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/texcheck")
+install(TARGETS texcheck RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
+# The CUDA runtime and whatever is not the system's come along.
+install(RUNTIME_DEPENDENCY_SET libraries
+  POST_INCLUDE_REGEXES "libcudart"
+  POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/"
+  DESTINATION lib/texcheck)

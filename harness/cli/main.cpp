@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+
+#include "cli/exit_status.hpp"
+#include "cli/suite_commands.hpp"
+#include "runner/error.hpp"
+
+namespace texcheck::cli {
+namespace {
+
+/// Rejects NaN, which CLI::Range lets through.
+CLI::Validator duration_check() {
+  const auto check = [](const std::string& text) -> std::string {
+    const double value = std::strtod(text.c_str(), nullptr);
+    return value > 0 && value <= 86400 ? "" : "takes seconds above 0 and up to 86400, not " + text;
+  };
+  return {check, ""};
+}
+
+CLI::App* add_suite_command(CLI::App& app, const char* name, const char* purpose,
+                            suite_arguments& arguments) {
+  CLI::App* command = app.add_subcommand(name, purpose);
+  command->add_option("FILTER", arguments.filters,
+                      "A topic, a case, words of its name or a glob; add .broken or .fixed for one "
+                      "variant");
+  command->add_option("--shard", arguments.shard, "Take part I of N, counted from 1")
+      ->type_name("I/N");
+  return command;
+}
+
+void add_execution_options(CLI::App& command, suite_arguments& arguments) {
+  command.add_option("-j,--jobs", arguments.jobs, "Processes at a time (default: see `devices`)")
+      ->check(CLI::Range(1, 256));
+  command.add_option("--timeout", arguments.timeout, "Seconds that one variant may take")
+      ->check(duration_check())
+      ->capture_default_str();
+  command.add_option("--device", arguments.device, "The GPU's number (default: the first usable)");
+  command.add_option("--sanitize", arguments.sanitize, "Run under this compute-sanitizer tool")
+      ->check(CLI::IsMember({"memcheck", "racecheck", "initcheck"}));
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Broken and fixed CUDA texture programs, held against real hardware.", "texcheck");
+  app.set_version_flag("--version", "texcheck " TEXCHECK_VERSION);
+  app.require_subcommand(0, 1);
+  suite_arguments suite;
+  suite.program = argv[0];
+
+  const CLI::App* list = add_suite_command(app, "list", "List the cases", suite);
+
+  CLI::App* run = add_suite_command(app, "run", "Run cases against their goldens", suite);
+  add_execution_options(*run, suite);
+  run->add_option("--backend", suite.backend, "Without a GPU, auto skips and gpu is an error")
+      ->check(CLI::IsMember({"auto", "gpu"}))
+      ->capture_default_str();
+  run->add_option("--expected", suite.expected, "Read goldens from this folder")
+      ->check(CLI::ExistingDirectory);
+  run->add_option("--junit", suite.junit, "Also write a JUnit report")->type_name("FILE");
+  run->footer(
+      "Examples:\n  texcheck run pitch surfaces/x-in-bytes.broken\n"
+      "  texcheck run --sanitize memcheck --junit report.xml");
+
+  CLI::App* record = add_suite_command(app, "record", "Rewrite goldens from this GPU", suite);
+  add_execution_options(*record, suite);
+  record->add_option("--expected", suite.expected, "Write goldens to this folder")
+      ->type_name("DIR");
+  record->footer(
+      "Examples:\n  texcheck record pitch/my-case\n"
+      "  texcheck record --sanitize memcheck pitch/my-case");
+
+  const CLI::App* devices = app.add_subcommand("devices", "List the GPUs that can run the cases");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? exit_success : exit_usage;
+  }
+  if (list->parsed()) return list_cases(suite);
+  if (run->parsed()) return run_cases(suite);
+  if (record->parsed()) return record_cases(suite);
+  if (devices->parsed()) return list_devices();
+  fmt::print(stderr, "{}", app.help());
+  return exit_usage;
+}
+
+}  // namespace
+}  // namespace texcheck::cli
+
+int main(int argc, char** argv) {
+  try {
+    return texcheck::cli::dispatch(argc, argv);
+  } catch (const texcheck::runner::interrupted& stop) {
+    // Dying of the signal, rather than exiting, tells a calling shell to stop too.
+    std::signal(stop.signal, SIG_DFL);
+    std::raise(stop.signal);
+    return 128 + stop.signal;
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "texcheck: %s\n", problem.what());
+    return texcheck::cli::exit_usage;
+  }
+}

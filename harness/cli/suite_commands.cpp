@@ -1,0 +1,129 @@
+#include "cli/suite_commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "cli/exit_status.hpp"
+#include "cli/suite_report.hpp"
+#include "runner/error.hpp"
+#include "runner/junit.hpp"
+#include "runner/record.hpp"
+#include "runner/run.hpp"
+#include "runner/select.hpp"
+
+namespace texcheck::cli {
+namespace {
+
+using namespace runner;
+
+std::vector<variant> selected_by(const suite_arguments& arguments) {
+  const std::vector<variant> variants =
+      select_variants(find_cases(layout::of_this_program().cases), arguments.filters);
+  return arguments.shard ? take_shard(variants, *arguments.shard) : variants;
+}
+
+settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
+  settings with{layout::of_this_program(), {}, {}};
+  if (arguments.expected) with.places.expected = *arguments.expected;
+  if (arguments.sanitize) with.under = sanitizer::find(*arguments.sanitize);
+  with.gpus = find_gpus(arguments.device ? arguments.device : gpu_from_ctest());
+  if (with.gpus.usable.empty() && (needs_gpu || arguments.device || with.under)) {
+    throw error("this needs a GPU, and there is none to use: " + with.gpus.why_none);
+  }
+  with.limits.timeout = seconds(arguments.timeout);
+  if (!with.gpus.usable.empty()) {
+    with.limits.jobs = arguments.jobs.value_or(with.gpus.usable[0].processes);
+  }
+  return with;
+}
+
+std::string backend_text(const gpu_choice& gpus) {
+  if (gpus.usable.empty()) return "no GPU: " + gpus.why_none;
+  return fmt::format("GPU {}: {}", gpus.usable[0].index, gpus.usable[0].on.text());
+}
+
+std::string repeat_command(std::string_view verb, const suite_arguments& arguments,
+                           const gpu_choice& gpus) {
+  std::string text = fmt::format("{} {}", shell_quote(arguments.program), verb);
+  if (arguments.expected) text += " --expected " + shell_quote(*arguments.expected);
+  if (arguments.sanitize) text += " --sanitize " + *arguments.sanitize;
+  if (arguments.timeout != default_timeout) text += fmt::format(" --timeout {}", arguments.timeout);
+  if (gpus.usable.size() > 1) text += fmt::format(" --device {}", gpus.usable[0].index);
+  return text;
+}
+
+int status_of(std::span<const result> results, const gpu_choice& gpus) {
+  if (count(results, status::failed) > 0) return exit_mismatch;
+  // With no GPU, the one variant that needs none must not pass the run off as a success.
+  const std::ptrdiff_t skipped = count(results, status::skipped);
+  const bool nothing_ran = skipped == std::ssize(results) || (skipped > 0 && gpus.usable.empty());
+  return nothing_ran ? exit_skipped : exit_success;
+}
+
+void require_written(const std::ofstream& file, const std::string& path) {
+  if (!file) throw error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
+
+int carry_out(std::string_view verb, decltype(&run) action, const suite_arguments& arguments,
+              bool needs_gpu) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<variant> variants = selected_by(arguments);
+  const settings with = settings_from(arguments, needs_gpu);
+  std::ofstream junit;
+  if (arguments.junit) {
+    std::error_code reported_by_open;
+    create_directories(std::filesystem::path(*arguments.junit).parent_path(), reported_by_open);
+    junit.open(*arguments.junit);
+    require_written(junit, *arguments.junit);
+  }
+
+  const std::string backend = backend_text(with.gpus);
+  suite_report report(variants, backend, repeat_command(verb, arguments, with.gpus));
+  const std::vector<result> results =
+      action(variants, with, [&](const result& one) { report.add(one); });
+  const seconds time = std::chrono::steady_clock::now() - start;
+  report.finish(results, time);
+  if (arguments.junit) {
+    write_junit(junit, results, backend, time);
+    junit.close();
+    require_written(junit, *arguments.junit);
+  }
+  return status_of(results, with.gpus);
+}
+
+}  // namespace
+
+int list_cases(const suite_arguments& arguments) {
+  std::vector<case_info> cases;
+  std::size_t width = 0;
+  for (const variant& what : selected_by(arguments)) {
+    if (cases.empty() || cases.back().id != what.of.id) cases.push_back(what.of);
+    width = std::max(width, what.of.id.size());
+  }
+  for (const case_info& info : cases) fmt::print("{:{}}  {}\n", info.id, width, info.title);
+  return exit_success;
+}
+
+int list_devices() {
+  const gpu_choice gpus = find_gpus();
+  if (gpus.usable.empty()) throw error(backend_text(gpus));
+  for (const gpu& device : gpus.usable) {
+    fmt::print("{}\t{} at a time\t{}\n", device.index, device.processes, device.on.text());
+  }
+  return exit_success;
+}
+
+int run_cases(const suite_arguments& arguments) {
+  return carry_out("run", run, arguments, arguments.backend == "gpu");
+}
+
+int record_cases(const suite_arguments& arguments) {
+  return carry_out("record", record, arguments, true);
+}
+
+}  // namespace texcheck::cli

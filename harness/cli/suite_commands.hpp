@@ -1,0 +1,26 @@
+// The commands that work on the suite of cases. Each returns its exit status.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace texcheck::cli {
+
+inline constexpr double default_timeout = 60;
+
+struct suite_arguments {
+  std::string program;  ///< texcheck, as the user called it
+  std::vector<std::string> filters;
+  std::string backend = "auto";
+  double timeout = default_timeout;
+  std::optional<int> jobs, device;
+  std::optional<std::string> expected, junit, shard, sanitize;
+};
+
+int list_cases(const suite_arguments& arguments);
+int list_devices();
+int run_cases(const suite_arguments& arguments);
+int record_cases(const suite_arguments& arguments);
+
+}  // namespace texcheck::cli

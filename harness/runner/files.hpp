@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace texcheck::runner {
+
+/// The bytes of a regular file of at most 8 MiB. Throws an error that names the file.
+std::string read_file(const std::filesystem::path& path);
+
+/// Creates or replaces a file and its folders. Whatever happens, the file is the old or the new
+/// one.
+void write_atomically(const std::filesystem::path& path, std::string_view bytes);
+
+/// A new folder under the system's temporary one, removed with its contents at the end.
+class scratch_folder {
+ public:
+  scratch_folder();
+  scratch_folder(const scratch_folder&) = delete;
+  scratch_folder& operator=(const scratch_folder&) = delete;
+  ~scratch_folder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace texcheck::runner

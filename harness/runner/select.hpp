@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runner/suite.hpp"
+
+namespace texcheck::runner {
+
+/// The variants that match any filter, in the order of `cases`; all of them if there is no filter.
+/// A filter is a topic, an id, whole words of an id or a glob, perhaps with .broken or .fixed after
+/// it. One that matches nothing is an error, which names the nearest cases.
+std::vector<variant> select_variants(std::span<const case_info> cases,
+                                     std::span<const std::string> filters);
+
+/// Part I of N, given as "I/N" and counted from 1. A case's variants stay together.
+std::vector<variant> take_shard(std::span<const variant> variants, std::string_view shard);
+
+}  // namespace texcheck::runner
