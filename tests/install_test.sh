@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Usage: install_test.sh CMAKE BUILD_FOLDER
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+"$1" --install "$2" --prefix "$scratch/first" >/dev/null
+prefix="$scratch/moved été"
+mv "$scratch/first" "$prefix"
+
+diff <("$2/bin/texcheck" list) <("$prefix/bin/texcheck" list)
+"$prefix/bin/texcheck" run handles/texture-references.broken
+libraries=$(env -u LD_LIBRARY_PATH ldd "$prefix/bin/texcheck" "$prefix"/libexec/texcheck/*/*.fixed)
+if grep -F -e "not found" -e "$2" <<<"$libraries"; then
+  echo "the installation is missing a library, or takes one from the build folder"
+  exit 1
+fi

@@ -1,0 +1,101 @@
+// The lessons quote the cases and the goldens. These tests fail when a quotation goes stale.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <regex>
+
+#include "runner/golden.hpp"
+#include "runner/suite.hpp"
+#include "runner/transcript.hpp"
+#include "support/sandbox.hpp"
+
+using namespace texcheck::runner;
+using namespace texcheck::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+fs::path source(const std::string& relative) { return fs::path(TEXCHECK_SOURCE) / relative; }
+
+lines block_of(const lines& page, const std::string& fence) {
+  const auto start = std::ranges::find(page, "```" + fence);
+  if (start == page.end()) return {};
+  return {start + 1, std::find(start + 1, page.end(), "```")};
+}
+
+/// The lines of case.cu that one variant compiles.
+lines variant_source(const case_info& info, bool fixed) {
+  lines kept;
+  std::optional<bool> branch_is_fixed;
+  for (const std::string& line : split_lines(read_file(source("cases/" + info.id + "/case.cu")))) {
+    if (line == "#ifdef FIXED" || line == "#ifndef FIXED") {
+      branch_is_fixed = line == "#ifdef FIXED";
+    } else if (branch_is_fixed && line == "#else") {
+      branch_is_fixed = !*branch_is_fixed;
+    } else if (branch_is_fixed && line == "#endif") {
+      branch_is_fixed.reset();
+    } else if (branch_is_fixed.value_or(fixed) == fixed) {
+      kept.push_back(line);
+    }
+  }
+  return kept;
+}
+
+bool has(const lines& text, const std::string& line) { return std::ranges::count(text, line) > 0; }
+
+std::string sanitizer_row(const case_info& info, const std::string& tool) {
+  const lines verdict = read_golden(source("expected/" + info.id + '.' + tool + ".txt")).transcript;
+  const auto reports = verdict | std::views::take(verdict.size() - 1) |
+                       std::views::drop(defined_length(verdict).value_or(0));
+  const std::string said =
+      reports.empty() ? outcome_of(verdict) : fmt::format("`{}`", fmt::join(reports, "`; `"));
+  return fmt::format("| {} | {} |", tool, said);
+}
+
+}  // namespace
+
+TEST_CASE("each lesson shows its case's recorded output, real fix and sanitizer verdicts") {
+  for (const case_info& info : find_cases(source("cases"))) {
+    INFO(info.id);
+    CHECK_FALSE(info.title.empty());
+    const lines lesson = split_lines(read_file(source("cases/" + info.id + "/README.md")));
+    CHECK(block_of(lesson, "console") ==
+          read_golden(source("expected/" + info.id + ".broken.txt")).transcript);
+
+    const lines diff = block_of(lesson, "diff");
+    const lines broken = variant_source(info, false), fixed = variant_source(info, true);
+    CHECK(std::ranges::any_of(diff, [](const std::string& line) { return line.starts_with('+'); }));
+    for (const std::string& line : diff) {
+      if (line.empty() || line == "@@") continue;
+      INFO(line);
+      CHECK((line[0] == '+' || has(broken, line.substr(1))));
+      CHECK((line[0] == '-' || has(fixed, line.substr(1))));
+    }
+
+    if (info.broken_does_not_compile) continue;
+    for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
+      CHECK_THAT(join_lines(lesson), contains(sanitizer_row(info, tool)));
+    }
+  }
+}
+
+TEST_CASE("every link in the documents leads somewhere, and the README lists every case") {
+  std::vector<fs::path> pages{source("README.md")};
+  for (const auto& entry : fs::directory_iterator(source("docs"))) {
+    if (entry.path().extension() == ".md") pages.push_back(entry);
+  }
+  for (const case_info& info : find_cases(source("cases"))) {
+    pages.push_back(source("cases/" + info.id + "/README.md"));
+    CHECK_THAT(read_file(source("README.md")), contains("(cases/" + info.id + "/README.md)"));
+  }
+  const std::regex link(R"(\]\(([\w./-]+)(#[\w-]+)?\))");
+  for (const fs::path& page : pages) {
+    const std::string text = read_file(page);
+    for (std::sregex_iterator at(text.begin(), text.end(), link), end; at != end; ++at) {
+      INFO(page << " links to " << at->str(1));
+      CHECK(exists(page.parent_path() / at->str(1)));
+    }
+  }
+}
