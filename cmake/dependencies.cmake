@@ -3,7 +3,7 @@ include(conda)
 include(FetchContent)
 
 #                package oldest  conda-forge  GitHub repository  tag
-set(need_Catch2  3.4     catch2=3     catchorg/Catch2    v3.8.1)
+set(need_Catch2  3.4     catch2=3     catchorg/Catch2    v3.7.1)
 set(need_fmt     9       fmt=12       fmtlib/fmt         11.2.0)
 set(need_CLI11   2.1     cli11=2      CLIUtils/CLI11     v2.5.0)
 set(need_libuv   1.44    libuv=1      libuv/libuv        v1.51.0)
