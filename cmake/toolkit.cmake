@@ -22,6 +22,9 @@ set(CMAKE_CUDA_ARCHITECTURES 75)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
 find_package(CUDAToolkit 12.4 REQUIRED)
+# CMake leaves out the compiler's own folders, though the loader may not know them.
+cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH runtime_folder)
+list(APPEND CMAKE_BUILD_RPATH "${runtime_folder}")
 
 # PTX for compute capability 7.5 runs on every later card. Machine code for each family is made from
 # that same PTX, which is cheap and spares each process the driver's compiler.
