@@ -44,8 +44,7 @@ inline std::string row_text(const std::vector<float>& values, std::size_t first,
 /// error and there were checks, all of them right. `error` is one that a call has just returned.
 inline int finish(cudaError_t error = cudaSuccess) {
   if (error == cudaSuccess) error = cudaPeekAtLastError();
-  const cudaError_t pending = cudaDeviceSynchronize();
-  if (error == cudaSuccess) error = pending;
+  if (error == cudaSuccess) error = cudaDeviceSynchronize();
   if (error != cudaSuccess) {
     // Reading the last error resets it. One that comes back after that has ruined the context.
     cudaGetLastError();

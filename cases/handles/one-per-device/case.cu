@@ -41,6 +41,11 @@ device_image create_on(int device, float* source) {
 int main() {
   int devices = 0;
   CUDA_CHECK(cudaGetDeviceCount(&devices));
+#ifndef FIXED
+  texcheck::undefined("a handle is used on a device that did not create it");
+  if (devices < 2) texcheck::skip("needs two GPUs");
+#endif
+
   const std::vector<float> texels = texcheck::numbered(width, height);
   float* source = nullptr;
   CUDA_CHECK(cudaMalloc(&source, row_bytes * height));
@@ -51,8 +56,6 @@ int main() {
   for (int device = 0; device < devices; ++device) images[device] = create_on(device, source);
 #else
   images.assign(devices, create_on(0, source));
-  texcheck::undefined("a handle is used on a device that did not create it");
-  if (devices < 2) texcheck::skip("needs two GPUs");
 #endif
 
   // The output does not mention the number of devices, so one golden serves every machine.

@@ -3,13 +3,12 @@
 
 constexpr int width = 4, threads = 8;
 
-__global__ void fill(cudaSurfaceObject_t row) {
-  // Stands for real work, so that the launch returns before the kernel faults.
-  for (int i = 0; i < 50; ++i) __nanosleep(1000000);
+__global__ void read_row(cudaSurfaceObject_t row, float* out) {
+  __nanosleep(1000000);  // stands for real work, so that the launch returns before the fault
 #ifdef FIXED
   if (threadIdx.x >= width) return;
 #endif
-  surf1Dwrite(static_cast<float>(threadIdx.x), row, threadIdx.x * sizeof(float));
+  out[threadIdx.x] = surf1Dread<float>(row, threadIdx.x * sizeof(float));
 }
 
 int main() {
@@ -25,13 +24,18 @@ int main() {
   cudaArray_t array = nullptr, unrelated = nullptr;
   CUDA_CHECK(cudaMallocArray(&array, &format, width, 0, cudaArraySurfaceLoadStore));
   CUDA_CHECK(cudaMallocArray(&unrelated, &format, width));
+  const std::vector<float> texels = texcheck::numbered(width);
+  const size_t row_bytes = width * sizeof(float);
+  CUDA_CHECK(cudaMemcpy2DToArray(array, 0, 0, texels.data(), row_bytes, row_bytes, 1,
+                                 cudaMemcpyHostToDevice));
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeArray;
   resource.res.array.array = array;
   cudaSurfaceObject_t row = 0;
   CUDA_CHECK(cudaCreateSurfaceObject(&row, &resource));
 
-  fill<<<1, threads>>>(row);
+  const texcheck::output out(width);
+  read_row<<<1, threads>>>(row, out.data());
   texcheck::show("launch", cudaGetLastError());
 #ifdef FIXED
   texcheck::show("kernel", cudaDeviceSynchronize());
@@ -46,14 +50,10 @@ int main() {
     texcheck::show("cudaMalloc of one byte", cudaMalloc(&memory, 1));
     texcheck::show("cudaDeviceReset", cudaDeviceReset());
     texcheck::show("cudaMalloc of one byte", cudaMalloc(&memory, 1));
-    return texcheck::finish(freed);
+    std::exit(texcheck::finish(freed));  // there is no context left to clean up in
   }
 
-  std::vector<float> texels(width);
-  const size_t row_bytes = width * sizeof(float);
-  CUDA_CHECK(cudaMemcpy2DFromArray(texels.data(), row_bytes, array, 0, 0, row_bytes, 1,
-                                   cudaMemcpyDeviceToHost));
-  texcheck::expect("row", texels, texcheck::numbered(width));
+  texcheck::expect("row", out.download(), texels);
   CUDA_CHECK(cudaDestroySurfaceObject(row));
   CUDA_CHECK(cudaFreeArray(array));
   return texcheck::finish();
