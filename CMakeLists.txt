@@ -12,10 +12,12 @@ enable_testing()
 
 add_library(texcheck_headers INTERFACE)
 target_include_directories(texcheck_headers INTERFACE include)
+target_link_libraries(texcheck_headers INTERFACE CUDA::toolkit)
 
 add_subdirectory(harness)
 add_subdirectory(cases)
 add_subdirectory(tests)
+add_subdirectory(bench)
 include(install)
 
 add_custom_target(run COMMAND texcheck run USES_TERMINAL VERBATIM)

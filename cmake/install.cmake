@@ -4,7 +4,8 @@ file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/texcheck")
 foreach(folder cases expected)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/texcheck/${folder}"
        SYMBOLIC)
-  install(DIRECTORY ${folder} DESTINATION share/texcheck PATTERN CMakeLists.txt EXCLUDE)
+  install(DIRECTORY ${folder} DESTINATION share/texcheck
+          REGEX "/(CMakeLists.txt|.clang-tidy|conform.txt)$" EXCLUDE)
 endforeach()
 install(DIRECTORY include/texcheck DESTINATION include)
 

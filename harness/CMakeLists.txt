@@ -21,7 +21,25 @@ target_link_libraries(texcheck_runner
   PUBLIC fmt::fmt texcheck_cxx_runtime
   PRIVATE texcheck_options CUDA::cudart libuv::uv pugixml::pugixml)
 
-add_executable(texcheck cli/console.cpp cli/main.cpp cli/suite_commands.cpp cli/suite_report.cpp)
+add_library(texcheck_conform STATIC
+  conform/gpu.cu
+  conform/model.cpp
+  conform/plan.cpp
+  conform/recording.cpp
+  conform/resource.cpp
+  conform/session.cpp
+  conform/sweep.cpp
+  conform/trial.cpp)
+target_link_libraries(texcheck_conform
+  PUBLIC texcheck_headers texcheck_runner CUDA::cudart PRIVATE texcheck_options)
+
+add_executable(texcheck
+  cli/conform_command.cpp
+  cli/conform_report.cpp
+  cli/console.cpp
+  cli/main.cpp
+  cli/suite_commands.cpp
+  cli/suite_report.cpp)
 target_compile_definitions(texcheck PRIVATE TEXCHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(texcheck PRIVATE texcheck_options texcheck_runner CLI11::CLI11)
+target_link_libraries(texcheck PRIVATE texcheck_options texcheck_conform CLI11::CLI11)
 set_target_properties(texcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,4 +1,4 @@
-# None of these tests needs a GPU.
+# Tests with the label `harness` need no GPU.
 include(Catch)
 
 add_library(mock_cuda SHARED support/mock_cuda.cpp)
@@ -7,13 +7,20 @@ target_link_libraries(mock_cuda PRIVATE texcheck_options CUDA::toolkit)
 add_executable(mock_case support/mock_case.cpp)
 target_link_libraries(mock_case PRIVATE texcheck_options texcheck_headers CUDA::toolkit mock_cuda)
 
+# A library of its own with hidden symbols, so that its copy of the model's code is the one it runs.
+add_library(fast_math_sampler SHARED support/fast_math_sampler.cpp)
+target_link_libraries(fast_math_sampler PRIVATE texcheck_options texcheck_headers)
+target_compile_options(fast_math_sampler PRIVATE -O3 -ffast-math -fvisibility=hidden)
+
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
 add_executable(harness_tests ${sources} support/sandbox.cpp)
 target_include_directories(harness_tests PRIVATE .)
 # They spend their time in other processes, so optimizing them would only slow the build.
 target_compile_options(harness_tests PRIVATE -O0)
+# The vector code exists only when it is optimized.
+set_source_files_properties(sampler/batch_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(harness_tests PRIVATE
-  texcheck_options texcheck_runner Catch2::Catch2WithMain pugixml::pugixml)
+  texcheck_options texcheck_conform fast_math_sampler Catch2::Catch2WithMain pugixml::pugixml)
 target_compile_definitions(harness_tests PRIVATE
   TEXCHECK_PROGRAM="$<TARGET_FILE:texcheck>" TEXCHECK_SOURCE="${PROJECT_SOURCE_DIR}"
   MOCK_CUDA="$<TARGET_FILE:mock_cuda>" MOCK_CASE="$<TARGET_FILE:mock_case>")
@@ -23,3 +30,19 @@ catch_discover_tests(harness_tests TEST_PREFIX "harness: " PROPERTIES LABELS har
 add_test(NAME "harness: an installation works after it is moved"
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
 set_tests_properties("harness: an installation works after it is moved" PROPERTIES LABELS harness)
+
+add_library(headers_as_cxx17 OBJECT examples/cxx17.cpp)
+target_link_libraries(headers_as_cxx17 PRIVATE texcheck_headers Catch2::Catch2)
+set_target_properties(headers_as_cxx17 PROPERTIES CXX_STANDARD 17)
+
+add_executable(rotate_example examples/rotate.cu)
+target_link_libraries(rotate_example PRIVATE
+  texcheck_options texcheck_headers texcheck_cxx_runtime CUDA::cudart Catch2::Catch2WithMain)
+
+add_test(NAME sampler/example COMMAND rotate_example)
+add_test(NAME sampler/conform COMMAND texcheck conform --configurations 1500)
+set_tests_properties(sampler/example sampler/conform PROPERTIES LABELS sampler RESOURCE_GROUPS gpus:1)
+if(NOT TEXCHECK_REQUIRE_GPU)
+  set_tests_properties(sampler/example sampler/conform PROPERTIES
+    SKIP_REGULAR_EXPRESSION "SKIPPED;this needs a GPU")
+endif()

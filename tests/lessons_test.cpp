@@ -99,3 +99,8 @@ TEST_CASE("every link in the documents leads somewhere, and the README lists eve
     }
   }
 }
+
+TEST_CASE("the sampler's page shows the example that is compiled") {
+  CHECK(block_of(split_lines(read_file(source("docs/sampler.md"))), "cuda") ==
+        split_lines(read_file(source("tests/examples/rotate.cu"))));
+}

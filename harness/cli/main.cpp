@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <exception>
 
+#include "cli/conform_command.hpp"
 #include "cli/exit_status.hpp"
 #include "cli/suite_commands.hpp"
 #include "runner/error.hpp"
@@ -32,15 +33,57 @@ CLI::App* add_suite_command(CLI::App& app, const char* name, const char* purpose
   return command;
 }
 
+void add_device_option(CLI::App& command, std::optional<int>& device) {
+  command.add_option("--device", device, "The GPU's number (default: the first usable)");
+}
+
 void add_execution_options(CLI::App& command, suite_arguments& arguments) {
   command.add_option("-j,--jobs", arguments.jobs, "Processes at a time (default: see `devices`)")
       ->check(CLI::Range(1, 256));
   command.add_option("--timeout", arguments.timeout, "Seconds that one variant may take")
       ->check(duration_check())
       ->capture_default_str();
-  command.add_option("--device", arguments.device, "The GPU's number (default: the first usable)");
+  add_device_option(command, arguments.device);
   command.add_option("--sanitize", arguments.sanitize, "Run under this compute-sanitizer tool")
       ->check(CLI::IsMember({"memcheck", "racecheck", "initcheck"}));
+}
+
+CLI::App* add_conform_command(CLI::App& app, conform_arguments& arguments) {
+  CLI::App* command =
+      app.add_subcommand("conform", "Hold this GPU against the sampler, bit for bit");
+  constexpr int most_configurations = 1'000'000;
+  command->add_option("--seed", arguments.seed, "Chooses the configurations, texels and accesses")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->capture_default_str();
+  CLI::Option* configurations =
+      command->add_option("--configurations", arguments.configurations, "How many")
+          ->check(CLI::Range(1, most_configurations))
+          ->capture_default_str();
+  CLI::Option* accesses =
+      command->add_option("--accesses", arguments.accesses, "For each configuration")
+          ->check(CLI::Range(std::uint64_t{1}, std::uint64_t{1} << 32))
+          ->capture_default_str();
+  CLI::Option* exhaustive =
+      command
+          ->add_flag(
+              "--exhaustive", arguments.exhaustive,
+              "Instead: every trilinear fraction, every 1D coordinate, and the largest sizes")
+          ->excludes(configurations, accesses);
+  CLI::Option* only =
+      command->add_option("--only", arguments.only, "Run just the configuration with this number")
+          ->check(CLI::Range(0, most_configurations));
+  add_device_option(*command, arguments.device);
+  command
+      ->add_option("--record", arguments.record,
+                   "Write the GPU's results for the sampler's own tests")
+      ->type_name("FILE")
+      ->excludes(accesses, exhaustive, only);
+  // How the sweep runs an access that may fault, in a child process.
+  command->add_option("--provoke", arguments.provoke)->group("");
+  command->footer(
+      "Examples:\n  texcheck conform --seed 7 --configurations 12000 --accesses 1000000\n"
+      "  texcheck conform --exhaustive");
+  return command;
 }
 
 int dispatch(int argc, char** argv) {
@@ -72,6 +115,10 @@ int dispatch(int argc, char** argv) {
       "Examples:\n  texcheck record pitch/my-case\n"
       "  texcheck record --sanitize memcheck pitch/my-case");
 
+  conform_arguments conformance;
+  conformance.program = argv[0];
+  const CLI::App* conform = add_conform_command(app, conformance);
+
   const CLI::App* devices = app.add_subcommand("devices", "List the GPUs that can run the cases");
 
   try {
@@ -82,6 +129,7 @@ int dispatch(int argc, char** argv) {
   if (list->parsed()) return list_cases(suite);
   if (run->parsed()) return run_cases(suite);
   if (record->parsed()) return record_cases(suite);
+  if (conform->parsed()) return check_conformance(conformance);
   if (devices->parsed()) return list_devices();
   fmt::print(stderr, "{}", app.help());
   return exit_usage;

@@ -31,10 +31,8 @@ settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
   settings with{layout::of_this_program(), {}, {}};
   if (arguments.expected) with.places.expected = *arguments.expected;
   if (arguments.sanitize) with.under = sanitizer::find(*arguments.sanitize);
-  with.gpus = find_gpus(arguments.device ? arguments.device : gpu_from_ctest());
-  if (with.gpus.usable.empty() && (needs_gpu || arguments.device || with.under)) {
-    throw error("this needs a GPU, and there is none to use: " + with.gpus.why_none);
-  }
+  with.gpus = find_gpus(arguments.device);
+  if (needs_gpu || arguments.device || with.under) with.gpus.require_one();
   with.limits.timeout = seconds(arguments.timeout);
   if (!with.gpus.usable.empty()) {
     with.limits.jobs = arguments.jobs.value_or(with.gpus.usable[0].processes);
@@ -44,7 +42,7 @@ settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
 
 std::string backend_text(const gpu_choice& gpus) {
   if (gpus.usable.empty()) return "no GPU: " + gpus.why_none;
-  return fmt::format("GPU {}: {}", gpus.usable[0].index, gpus.usable[0].on.text());
+  return gpus.usable[0].text();
 }
 
 std::string repeat_command(std::string_view verb, const suite_arguments& arguments,
@@ -111,7 +109,7 @@ int list_cases(const suite_arguments& arguments) {
 
 int list_devices() {
   const gpu_choice gpus = find_gpus();
-  if (gpus.usable.empty()) throw error(backend_text(gpus));
+  gpus.require_one();
   for (const gpu& device : gpus.usable) {
     fmt::print("{}\t{} at a time\t{}\n", device.index, device.processes, device.on.text());
   }

@@ -17,13 +17,7 @@ command command_for(const variant& what, const settings& with) {
     if (!what.of.all_devices) break;
   }
   return {with.under ? with.under->arguments_for(program) : std::vector{program},
-          {{"CUDA_VISIBLE_DEVICES", visible},
-           // Fewer work queues halve the time that it takes to create a context.
-           {"CUDA_DEVICE_MAX_CONNECTIONS", "1"},
-           // Debugging aids that would change when and how a fault shows.
-           {"CUDA_LAUNCH_BLOCKING", std::nullopt},
-           {"CUDA_ENABLE_COREDUMP_ON_EXCEPTION", std::nullopt},
-           {"CUDA_DEVICE_WAITS_ON_EXCEPTION", std::nullopt}}};
+          child_environment(visible)};
 }
 
 observation observe_compile(const variant& what, const settings& with) {

@@ -62,6 +62,17 @@ gpu inspect(int index) {
           mode == cudaComputeModeDefault ? static_cast<int>(room) : 1};
 }
 
+std::optional<int> gpu_from_ctest() {
+  const char* group = std::getenv("CTEST_RESOURCE_GROUP_0_GPUS");
+  if (group == nullptr) return std::nullopt;
+  std::cmatch match;
+  if (!std::regex_search(group, match, std::regex("^id:([0-9]{1,4}),"))) {
+    throw error(
+        fmt::format("the id of a CTest 'gpus' resource must be a device number: {}", group));
+  }
+  return std::stoi(match[1]);
+}
+
 }  // namespace
 
 std::string platform::text() const {
@@ -75,7 +86,10 @@ bool platform::is_like(const platform& other) const {
   return gpu == other.gpu && branch(driver) == branch(other.driver) && toolkit == other.toolkit;
 }
 
+std::string gpu::text() const { return fmt::format("GPU {}: {}", index, on.text()); }
+
 gpu_choice find_gpus(std::optional<int> wanted) {
+  if (!wanted) wanted = gpu_from_ctest();
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     return {{}, why_no_devices(status)};
@@ -97,15 +111,18 @@ gpu_choice find_gpus(std::optional<int> wanted) {
   return choice;
 }
 
-std::optional<int> gpu_from_ctest() {
-  const char* group = std::getenv("CTEST_RESOURCE_GROUP_0_GPUS");
-  if (group == nullptr) return std::nullopt;
-  std::cmatch match;
-  if (!std::regex_search(group, match, std::regex("^id:([0-9]{1,4}),"))) {
-    throw error(
-        fmt::format("the id of a CTest 'gpus' resource must be a device number: {}", group));
-  }
-  return std::stoi(match[1]);
+void gpu_choice::require_one() const {
+  if (usable.empty()) throw error("this needs a GPU, and there is none to use: " + why_none);
+}
+
+environment_changes child_environment(const std::string& visible) {
+  return {{"CUDA_VISIBLE_DEVICES", visible},
+          // Fewer work queues halve the time that it takes to create a context.
+          {"CUDA_DEVICE_MAX_CONNECTIONS", "1"},
+          // Debugging aids that would change when and how a fault shows.
+          {"CUDA_LAUNCH_BLOCKING", std::nullopt},
+          {"CUDA_ENABLE_COREDUMP_ON_EXCEPTION", std::nullopt},
+          {"CUDA_DEVICE_WAITS_ON_EXCEPTION", std::nullopt}};
 }
 
 }  // namespace texcheck::runner

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runner/process.hpp"
+
 namespace texcheck::runner {
 
 /// What a result was obtained on.
@@ -21,18 +23,24 @@ struct gpu {
   std::string name;  ///< what selects it in a child's CUDA_VISIBLE_DEVICES
   platform on;
   int processes = 1;  ///< how many cases it can hold at a time
+
+  /// Its number and its platform.
+  [[nodiscard]] std::string text() const;
 };
 
 struct gpu_choice {
   std::vector<gpu> usable;  ///< the chosen one first
   std::string why_none;
+
+  /// Throws an error that says why there is none.
+  void require_one() const;
 };
 
-/// The GPUs that can run the cases. It is an error if there are some and `wanted` is not among
-/// them.
+/// The GPUs that can run the cases. `wanted` defaults to the one that CTest's resource groups gave
+/// this process, if any. It is an error if there are GPUs and it is not among them.
 gpu_choice find_gpus(std::optional<int> wanted = {});
 
-/// The GPU that CTest's resource groups gave this test, if any.
-std::optional<int> gpu_from_ctest();
+/// The environment of a child that is to use the GPUs with these names, separated by commas.
+environment_changes child_environment(const std::string& visible);
 
 }  // namespace texcheck::runner

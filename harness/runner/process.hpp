@@ -14,10 +14,12 @@ namespace texcheck::runner {
 
 using seconds = std::chrono::duration<double>;
 
+/// Changes to texcheck's own environment. No value removes the variable.
+using environment_changes = std::map<std::string, std::optional<std::string>>;
+
 struct command {
   std::vector<std::string> arguments;  ///< the first is the program, looked up on PATH
-  /// Changes to texcheck's own environment. No value removes the variable.
-  std::map<std::string, std::optional<std::string>> environment{};
+  environment_changes environment{};
 };
 
 struct process_limits {
