@@ -84,6 +84,29 @@ TEXCHECK_STAGE void load_block(const float* texels, std::uint32_t border, const 
   }
 }
 
+/// The same where each fetch's two columns are always side by side, or one: half as many loads.
+template <bool Volume>
+TEXCHECK_STAGE void load_pairs(const float_grid& grid, const span_block& x, const span_block& y,
+                               const int* z, corner_block& out) {
+  const int last_pair = grid.axes[0].size - 2;
+  for (int row = 0; row < 2; ++row) {
+    const int* rows = row != 0 ? y.upper : y.lower;
+    int offsets[block_length];
+    for (int i = 0; i < block_length; ++i) {
+      offsets[i] = lesser(x.lower[i], last_pair) + rows[i] + (Volume ? z[i] : 0);
+    }
+    std::uint32_t pairs[block_length][2];
+    for (int i = 0; i < block_length; ++i)
+      memcpy(pairs[i], grid.texels + offsets[i], sizeof pairs[i]);
+    for (int i = 0; i < block_length; ++i) {
+      const int first = lesser(x.lower[i], last_pair);
+      const std::uint32_t left = pairs[i][0], right = pairs[i][1];
+      out[2 * row][i] = x.lower[i] == first ? left : right;
+      out[2 * row + 1][i] = x.upper[i] == first ? left : right;
+    }
+  }
+}
+
 /// Each loop is kept short enough for its values to stay in registers.
 template <bool Volume>
 TEXCHECK_STAGE void blend_block(const float_grid& grid, const span_block (&spans)[3], int channel,
@@ -102,6 +125,9 @@ TEXCHECK_STAGE void blend_block(const float_grid& grid, const span_block (&spans
     if (grid.bordered) {
       load_block<Volume, true>(grid.texels + channel, grid.border.bits[channel], x, y, slice,
                                texels);
+    } else if (grid.channels == 1 && grid.axes[0].mode == cudaAddressModeClamp &&
+               grid.axes[0].size > 1) {
+      load_pairs<Volume>(grid, x, y, slice, texels);
     } else {
       load_block<Volume, false>(grid.texels + channel, 0, x, y, slice, texels);
     }
