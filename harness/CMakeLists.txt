@@ -27,8 +27,8 @@ add_library(texcheck_conform STATIC
   conform/plan.cpp
   conform/recording.cpp
   conform/resource.cpp
-  conform/session.cpp
   conform/sweep.cpp
+  conform/testbed.cpp
   conform/trial.cpp)
 target_link_libraries(texcheck_conform
   PUBLIC texcheck_headers texcheck_runner CUDA::cudart PRIVATE texcheck_options)

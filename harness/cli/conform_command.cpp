@@ -10,7 +10,7 @@
 #include "conform/model.hpp"
 #include "conform/plan.hpp"
 #include "conform/recording.hpp"
-#include "conform/session.hpp"
+#include "conform/testbed.hpp"
 #include "runner/error.hpp"
 #include "runner/files.hpp"
 #include "runner/text.hpp"
@@ -41,8 +41,9 @@ std::string repeat_command(const conform_arguments& arguments) {
   std::string text =
       fmt::format("{} conform --seed {}", runner::shell_quote(arguments.program), arguments.seed);
   if (arguments.exhaustive) text += " --exhaustive";
-  if (arguments.accesses != default_accesses)
+  if (arguments.accesses != default_accesses) {
     text += fmt::format(" --accesses {}", arguments.accesses);
+  }
   if (arguments.device) text += fmt::format(" --device {}", *arguments.device);
   return text;
 }
@@ -50,7 +51,7 @@ std::string repeat_command(const conform_arguments& arguments) {
 int record_hardware(const conform_arguments& arguments, const runner::gpu& device,
                     const std::string& path) {
   const numbered_trials trials = trials_from(arguments, window_limit);
-  session hardware(device, arguments.seed, trials);
+  testbed hardware(device, arguments.seed, trials);
   recording made{device.on.text(), arguments.seed, window_limit};
   for (const auto& [index, what] : trials) {
     if (what.bytes() > 4 * host_bytes) continue;
@@ -69,17 +70,19 @@ int sweep_hardware(const conform_arguments& arguments, const runner::gpu& device
   const std::string where = device.text();
   console out;
   out.line(fmt::format("seed {} on {}", arguments.seed, where));
-  session hardware(device, arguments.seed, trials);
+  testbed hardware(device, arguments.seed, trials);
   sweep done([&](const trial& what, window wanted) { return hardware.compare(what, wanted); });
   for (const auto& [index, what] : trials) {
-    if (arguments.exhaustive || index % 100 == 0)
+    if (arguments.exhaustive || index % 100 == 0) {
       out.progress(fmt::format("[{}/{}]", index, trials.size()));
+    }
     if (arguments.only) out.line(describe(what));
     done.run(index, what);
   }
 
-  for (const mismatch& found : done.mismatches())
+  for (const mismatch& found : done.mismatches()) {
     out.line(mismatch_text(found, repeat_command(arguments)));
+  }
   out.line(conformance_table(done));
   const counts total = done.total();
   const bool agree = total.mismatches + total.host_differences == 0;

@@ -33,8 +33,7 @@ TEXCHECK_HD inline std::uint32_t float_texel(const trial& what, dice& roll) {
       if (roll.one_in(12)) return (bits & sign) | infinity | roll.pick(0U, 0, 1, ones);
       return (bits & sign) | roll.pick(0U, 1, ones, ones + 1, infinity - 1, one << fraction);
     case texel_mix::threshold: {
-      // With one particular weight, and zeros beside it, this sums to about the least normal
-      // number.
+      // With the right weight, and zeros beside it, this sums to about the least normal number.
       if (roll.one_in(2)) return 0;
       const std::uint32_t quotient =
           detail::bits_of(static_cast<float>(256.0 / roll.between(1, 255)));
@@ -53,8 +52,9 @@ TEXCHECK_HD inline std::uint32_t texel_bits(const trial& what, std::size_t index
   dice roll(~what.seed, index);
   if (what.format.f == cudaChannelFormatKindFloat) return float_texel(what, roll);
   const std::uint32_t sign = 1U << (what.format.x - 1), bits = roll.word();
-  if (what.texels == texel_mix::special)
+  if (what.texels == texel_mix::special) {
     return roll.pick(0U, 1, sign - 1, sign, sign + 1, ~1U, ~0U);
+  }
   return what.texels == texel_mix::tiny ? bits >> (32 - roll.between(1, what.format.x)) : bits;
 }
 

@@ -14,8 +14,9 @@ image image_for(const trial& what, const unsigned char* texels) {
   }
   if (what.levels == 0) return image::array(texels, what.format, what.extent(), what.array_flags());
   std::vector<const void*> levels(what.levels);
-  for (int level = 0; level < what.levels; ++level)
+  for (int level = 0; level < what.levels; ++level) {
     levels[level] = texels + what.level_offset(level);
+  }
   return image::mipmapped(levels, what.format, what.extent(), what.array_flags());
 }
 
@@ -23,8 +24,9 @@ image image_for(const trial& what, const unsigned char* texels) {
 
 std::vector<unsigned char> texels_on_host(const trial& what) {
   std::vector<unsigned char> texels(what.bytes());
-  for (std::size_t i = 0; i < texels.size() / (what.format.x / 8); ++i)
+  for (std::size_t i = 0; i < texels.size() / (what.format.x / 8); ++i) {
     store_texel(what, texels.data(), i);
+  }
   return texels;
 }
 
@@ -41,8 +43,9 @@ std::vector<texel> results_on_host(const trial& what, std::size_t count) {
   std::vector<texel> results(count);
   if (what.is_surface()) {
     const surface model = surface_for(what, texels.data());
-    for (int i = 0; i < what.writes && what.group != family::surface_fault; ++i)
+    for (int i = 0; i < what.writes && what.group != family::surface_fault; ++i) {
       write_model(model, what, i);
+    }
     for (std::size_t i = 0; i < count; ++i) results[i] = read_model(model, what, place_at(what, i));
   } else {
     const sampler model = sampler_for(what, texels.data());

@@ -35,8 +35,9 @@ TEXCHECK_HD void with_access_type(int bytes, Use use) {
 TEXCHECK_HD inline void store_texel(const trial& what, unsigned char* texels, std::size_t index) {
   const std::uint32_t bits = texel_bits(what, index);
   const int bytes = what.format.x / 8;
-  for (int i = 0; i < bytes; ++i)
+  for (int i = 0; i < bytes; ++i) {
     texels[index * bytes + i] = static_cast<unsigned char>(bits >> 8 * i);
+  }
 }
 
 TEXCHECK_HD inline void write_model(const surface& model, const trial& what, int index) {

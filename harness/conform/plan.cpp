@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "conform/dice.hpp"
 
@@ -18,8 +19,9 @@ geometry array_shape(int number) {
 
 geometry choose_shape(family group, dice& roll) {
   if (group <= family::layered_cubemap) return static_cast<geometry>(group);
-  if (group == family::seamless_cubemap)
+  if (group == family::seamless_cubemap) {
     return roll.pick(geometry::cubemap, geometry::layered_cubemap);
+  }
   if (group == family::gather) return roll.one_in(4) ? geometry::pitch2d : geometry::array2d;
   return array_shape(roll.between(0, array_shapes - 1));
 }
@@ -49,8 +51,9 @@ void choose_size(trial& what, dice& roll) {
       largest(what.shape, what.levels > 0 || what.gather_flag ||
                               (what.surface_flag && what.shape == geometry::array1d));
   if (what.shape == geometry::linear) limit.width = 1 << 22;
-  if (what.shape == geometry::pitch2d)
+  if (what.shape == geometry::pitch2d) {
     limit.width = std::min(limit.width, largest_pitch / what.texel_bytes());
+  }
   const bool cube = what.shape >= geometry::cubemap;
   if (cube) limit = {1024, 1, limit.depth / 6};
 
@@ -59,8 +62,9 @@ void choose_size(trial& what, dice& roll) {
   const int side = style < 5 ? 3 : roll.pick(5, 9, 20);
   const std::array limits{limit.width, limit.height, limit.depth};
   std::array<int, 3> sides{};
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     sides[i] = roll.between(1, std::min(limits[i], style == 19 ? volume_side : side));
+  }
   if (style < 5) {
     int axis = roll.between(0, 2);
     if (limits[axis] == 1) axis = 0;
@@ -80,6 +84,16 @@ float choose_border(const trial& what, dice& roll) {
   return static_cast<float>(roll.uniform(-1, 2));
 }
 
+/// A colour so near the middle between two sRGB codes that the driver's exact curve decides.
+float between_srgb_codes(dice& roll) {
+  const double encoded = (roll.between(0, 254) + 0.5) / 255;
+  const double linear =
+      encoded < 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+  const int reach = roll.pick(2, 512);
+  return detail::float_of(detail::bits_of(static_cast<float>(linear)) +
+                          roll.between(-reach, reach));
+}
+
 float choose_level(float usual, int low, int high, dice& roll) {
   if (roll.one_in(2)) return usual;
   return roll.one_in(8) ? roll.special() : static_cast<float>(roll.uniform(low, high));
@@ -97,6 +111,9 @@ void choose_sampling(trial& what, dice& roll) {
   for (float& colour : s.borderColor) colour = choose_border(what, roll);
   s.normalizedCoords = static_cast<int>(!roll.one_in(3));
   s.sRGB = roll.between(0, 1);
+  if (s.sRGB != 0 && what.format.x == 8 && roll.one_in(2)) {
+    for (float& colour : s.borderColor) colour = between_srgb_codes(roll);
+  }
   s.maxAnisotropy = roll.between(0, 1);
   s.disableTrilinearOptimization = roll.between(0, 1);
   s.mipmapLevelBias =

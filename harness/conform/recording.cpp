@@ -21,8 +21,9 @@ std::uint64_t digest_of(std::span<const texel> results) {
 std::string format_recording(const recording& what) {
   std::string text = fmt::format("# recorded on {}\n# seed {}, {} accesses each\n", what.platform,
                                  what.seed, what.accesses);
-  for (const auto& [index, digest] : what.digests)
+  for (const auto& [index, digest] : what.digests) {
     text += fmt::format("{} {:016x}\n", index, digest);
+  }
   return text;
 }
 

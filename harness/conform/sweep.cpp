@@ -25,16 +25,18 @@ void sweep::run(int index, const trial& what) {
     ++row.skipped;
     return;
   }
-  if (found.mismatches > 0 && row.mismatches == 0)
+  if (found.mismatches > 0 && row.mismatches == 0) {
     mismatches_.push_back(shrink(index, what, found));
+  }
   row += {.configurations = 1,
           .accesses = what.accesses,
           .mismatches = found.mismatches,
           .on_host = on_host};
   if (!also_on_host) return;
   const std::vector<texel> host = results_on_host(what, on_host);
-  for (std::size_t i = 0; i < host.size(); ++i)
+  for (std::size_t i = 0; i < host.size(); ++i) {
     row.host_differences += host[i] != found.model[i] ? 1 : 0;
+  }
 }
 
 counts sweep::total() const {

@@ -9,8 +9,7 @@ namespace texcheck::runner {
 /// The bytes of a regular file of at most 8 MiB. Throws an error that names the file.
 std::string read_file(const std::filesystem::path& path);
 
-/// Creates or replaces a file and its folders. Whatever happens, the file is the old or the new
-/// one.
+/// Creates or replaces a file and its folders. The file is never seen half written.
 void write_atomically(const std::filesystem::path& path, std::string_view bytes);
 
 /// A new folder under the system's temporary one, removed with its contents at the end.

@@ -13,15 +13,13 @@ using lines = std::vector<std::string>;
 /// The parts of `text` between separators. A final separator starts no empty part.
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// Lines however an editor saved them: with a byte order mark, CRLF, or any number of final
-/// newlines.
+/// Lines however they were saved: with a byte order mark, CRLF, or any number of final newlines.
 lines split_lines(std::string_view text);
 
 /// Each line followed by a newline.
 std::string join_lines(std::span<const std::string> text);
 
-/// Every byte that is not printable ASCII or a tab becomes \xNN, which is safe in terminals and
-/// XML.
+/// Safe for terminals and XML: every byte that is not printable ASCII or a tab becomes \xNN.
 lines printable(const lines& text);
 
 /// The fewest insertions, deletions and substitutions that turn one string into the other.

@@ -67,8 +67,9 @@ inline std::string to_string(const request& what) {
   };
   print(what.at);
   if (what.shape == geometry::linear) text << what.index;
-  if (what.shape >= geometry::layered1d && what.shape != geometry::cubemap)
+  if (what.shape >= geometry::layered1d && what.shape != geometry::cubemap) {
     text << ", " << what.index;
+  }
   if (what.form == request::kind::lod) text << ", " << what.level;
   if (what.form == request::kind::gather) text << ", " << what.component;
   if (what.form == request::kind::gradient) {
@@ -123,8 +124,9 @@ inline void print_tap(std::ostream& text, const sampler& model, const tap& one) 
   }
   if (model.texels().is_mipmapped()) text << " in level " << one.level;
   text << " =";
-  for (int c = 0; c < model.channels(); ++c)
+  for (int c = 0; c < model.channels(); ++c) {
     text << ' ' << number_of(model.channel(c), one.value.bits[c]);
+  }
   text << '\n';
 }
 
@@ -137,8 +139,9 @@ inline std::string explain(const sampler& model, const request& what) {
   const bool gather = what.form == request::kind::gather;
   std::ostringstream text;
   text << std::setprecision(10) << to_string(what);
-  if (model.texels().is_mipmapped())
+  if (model.texels().is_mipmapped()) {
     text << " at level " << found.detail / 256 << " + " << found.detail % 256 << "/256";
+  }
   text << '\n';
   for (const tap& one : taps) detail::print_tap(text, model, one);
 
@@ -149,8 +152,9 @@ inline std::string explain(const sampler& model, const request& what) {
          << detail::hex(result.bits[c]) << ')';
     if (found.filtered && !gather) {
       double sum = 0;
-      for (const tap& one : taps)
+      for (const tap& one : taps) {
         sum += one.weight * detail::number_of(type, one.value.bits[c]) / 256;
+      }
       text << ", from " << std::setprecision(15) << sum << std::setprecision(10) << ": "
            << detail::rounding_of(type);
     }

@@ -112,8 +112,9 @@ class sampler {
     for (int i = 0; i < 4; ++i) {
       const int3 at = block.texels[i];
       auto word = static_cast<Word>(border_.bits[channel]);
-      if ((at.x | at.y | at.z) >= 0)
+      if ((at.x | at.y | at.z) >= 0) {
         memcpy(&word, level.at(at) + channel * sizeof word, sizeof word);
+      }
       values.corners[i] = word;
     }
     return values;
@@ -152,8 +153,9 @@ class sampler {
       for (int slice = 0; slice < found.slices; ++slice) {
         const quad& block = found.quads[level][slice];
         const stored_quad stored = load(block, channel);
-        for (int i = 0; i < 4; ++i)
+        for (int i = 0; i < 4; ++i) {
           sum += block.weights[i] * channels_[channel].integer(stored.corners[i]);
+        }
       }
     }
     return detail::finish_integers(channels_[channel], sum);
@@ -166,8 +168,9 @@ class sampler {
       if (block.weight() == 0) return detail::partial_sum{};
       return detail::sum_stored<Is>(load(block, channel).corners, block.weights);
     };
-    if (found.levels * found.slices == 1)
+    if (found.levels * found.slices == 1) {
       return detail::rounded(sum_of(found.quads[0][0]), detail::kind_of(Is));
+    }
     detail::partial_sum total;
     for (int level = 0; level < found.levels; ++level) {
       const auto& slices = found.quads[level];

@@ -14,8 +14,9 @@ TEST_CASE("a batch gives the single fetch's bits, with each instruction set that
   int vectorized = 0, one_by_one = 0;
   for (int index = 0; index < 12000; ++index) {
     const trial what = sweep_trial(7, index, count);
-    if (what.is_surface() || what.bytes() > host_bytes / 8 || what.form != request::kind::plain)
+    if (what.is_surface() || what.bytes() > host_bytes / 8 || what.form != request::kind::plain) {
       continue;
+    }
     const bool is_float = what.format.f == cudaChannelFormatKindFloat && what.format.x == 32;
     if (!is_float && index % 16 != 0) continue;
     if (what.function != geometry::array2d && what.function != geometry::array3d &&

@@ -1,5 +1,4 @@
-// cudaMalloc3DArray takes its width in elements. Given bytes, it makes a wider array, with no
-// error.
+// cudaMalloc3DArray takes its width in elements. Given bytes, it silently makes a wider array.
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2, depth = 2;

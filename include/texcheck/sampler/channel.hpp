@@ -1,5 +1,4 @@
-// What the bits of one channel mean: how they are returned, filtered, and made from a border
-// colour.
+// What the bits of one channel mean: how they are returned, filtered, and made from a border.
 #pragma once
 
 #include "blend.hpp"
@@ -72,8 +71,9 @@ inline std::uint32_t narrow_to_half(float value) {
                       magnitude = bits_of(value) & ~sign_bit;
   if (is_nan(value)) return sign | 0x7c00 | greater((magnitude >> 13) & 0x3ff, 1U);
   if (magnitude == infinity_bits) return sign | 0x7c00;
-  if (magnitude < bits_of(0x1p-14f))
+  if (magnitude < bits_of(0x1p-14f)) {
     return sign | static_cast<std::uint32_t>(float_of(magnitude) * 0x1p24f);
+  }
   return sign | lesser((magnitude - (112 << fraction_bits)) >> 13, 0x7bffU);
 }
 

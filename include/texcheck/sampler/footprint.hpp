@@ -40,8 +40,7 @@ class locator {
  public:
   locator(const image& texels, const cudaTextureDesc& sampling)
       : texels_(texels),
-        // Cubemaps and chains of several levels take normalized coordinates whatever the descriptor
-        // says.
+        // Cubemaps and chains of several levels are normalized whatever the descriptor says.
         normalized_(sampling.normalizedCoords != 0 || texels.levels() > 1 || texels.is_cubemap()),
         linear_(sampling.filterMode == cudaFilterModeLinear),
         blend_levels_(sampling.mipmapFilterMode == cudaFilterModeLinear && texels.is_mipmapped()),

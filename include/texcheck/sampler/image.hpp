@@ -181,8 +181,9 @@ class image {
     detail::refuse_if((flags & ~known) != 0,
                       "sparse, deferred and colour-attachment arrays are not modelled");
     const bool layered = (flags & cudaArrayLayered) != 0;
-    if ((flags & cudaArrayCubemap) != 0)
+    if ((flags & cudaArrayCubemap) != 0) {
       return layered ? geometry::layered_cubemap : geometry::cubemap;
+    }
     detail::refuse_if(layered && extent.depth == 0,
                       "a layered array needs a depth: its number of layers");
     if (layered) return extent.height == 0 ? geometry::layered1d : geometry::layered2d;

@@ -1,4 +1,4 @@
-#include "conform/session.hpp"
+#include "conform/testbed.hpp"
 
 #include <fmt/format.h>
 
@@ -37,10 +37,10 @@ std::map<std::uint64_t, cudaError_t> provoke_in_children(const runner::gpu& devi
 
 }  // namespace
 
-session::session(const runner::gpu& device, std::uint64_t seed, const numbered_trials& trials)
+testbed::testbed(const runner::gpu& device, std::uint64_t seed, const numbered_trials& trials)
     : faults_(provoke_in_children(device, seed, trials)), gpu_(device.index) {}
 
-comparison session::compare(const trial& what, window wanted) {
+comparison testbed::compare(const trial& what, window wanted) {
   if (what.group == family::surface_fault) {
     const texel hardware{{static_cast<std::uint32_t>(faults_.at(what.seed))}};
     const texel model = results_on_host(what, 1)[0];

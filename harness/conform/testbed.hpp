@@ -14,9 +14,9 @@ using numbered_trials = std::map<int, trial>;
 
 /// Compares any of the given trials on one GPU. A fault ruins its process, so the trials that may
 /// fault are run first, each by `texcheck conform --provoke` in a child.
-class session {
+class testbed {
  public:
-  session(const runner::gpu& device, std::uint64_t seed, const numbered_trials& trials);
+  testbed(const runner::gpu& device, std::uint64_t seed, const numbered_trials& trials);
 
   comparison compare(const trial& what, window wanted);
 
