@@ -22,6 +22,10 @@ set(CMAKE_CUDA_ARCHITECTURES 75)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
 find_package(CUDAToolkit 12.4 REQUIRED)
+# For .ci/lint. The nvcc on PATH may be a link or a script that stands far from its toolkit.
+set(TEXCHECK_TOOLKIT_ROOT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "")
+list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_headers)
+set(TEXCHECK_TOOLKIT_HEADERS "${toolkit_headers}" CACHE INTERNAL "")
 # CMake leaves out the compiler's own folders, though the loader may not know them.
 cmake_path(GET CUDA_cudart_LIBRARY PARENT_PATH runtime_folder)
 list(APPEND CMAKE_BUILD_RPATH "${runtime_folder}")
