@@ -12,3 +12,9 @@ if(TEXCHECK_WERROR)
 endif()
 target_compile_options(texcheck_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+# Code that is loaded into users' programs. It shows them no symbols, and needs no C++ library but
+# the compiler's own.
+add_library(texcheck_embedded INTERFACE)
+target_link_libraries(texcheck_embedded INTERFACE texcheck_options)
+target_compile_options(texcheck_embedded INTERFACE -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)

@@ -1,5 +1,18 @@
+function(add_embedded_library name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC .)
+  target_link_libraries(${name} PRIVATE texcheck_embedded ${ARGN})
+endfunction()
+
+add_embedded_library(texcheck_ptx ptx zstd::zstd lz4::lz4)
+add_embedded_library(texcheck_report report nlohmann_json::nlohmann_json)
+add_embedded_library(texcheck_rules rules CUDA::toolkit fmt::fmt-header-only)
+add_subdirectory(sim)
+
 add_library(texcheck_runner STATIC
   runner/diff.cpp
+  runner/environment.cpp
   runner/execute.cpp
   runner/files.cpp
   runner/golden.cpp
@@ -11,8 +24,10 @@ add_library(texcheck_runner STATIC
   runner/run.cpp
   runner/sanitizer.cpp
   runner/select.cpp
+  runner/simulator.cpp
   runner/suite.cpp
   runner/text.cpp
+  runner/toolkit.cpp
   runner/transcript.cpp)
 target_include_directories(texcheck_runner PUBLIC .)
 target_compile_definitions(texcheck_runner PRIVATE
@@ -33,7 +48,14 @@ add_library(texcheck_conform STATIC
 target_link_libraries(texcheck_conform
   PUBLIC texcheck_headers texcheck_runner CUDA::cudart PRIVATE texcheck_options)
 
+file(GLOB checker_sources CONFIGURE_DEPENDS checker/*.cpp)
+add_library(texcheck_checker STATIC ${checker_sources})
+target_link_libraries(texcheck_checker
+  PUBLIC texcheck_runner texcheck_report PRIVATE texcheck_options texcheck_ptx)
+
 add_executable(texcheck
+  cli/backend.cpp
+  cli/check_command.cpp
   cli/conform_command.cpp
   cli/conform_report.cpp
   cli/console.cpp
@@ -41,5 +63,6 @@ add_executable(texcheck
   cli/suite_commands.cpp
   cli/suite_report.cpp)
 target_compile_definitions(texcheck PRIVATE TEXCHECK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(texcheck PRIVATE texcheck_options texcheck_conform CLI11::CLI11)
+target_link_libraries(texcheck PRIVATE texcheck_options texcheck_checker texcheck_conform CLI11::CLI11)
+add_dependencies(texcheck texcheck_sim texcheck_no_driver)
 set_target_properties(texcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

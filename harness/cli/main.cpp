@@ -5,10 +5,12 @@
 #include <cstdio>
 #include <exception>
 
+#include "cli/check_command.hpp"
 #include "cli/conform_command.hpp"
 #include "cli/exit_status.hpp"
 #include "cli/suite_commands.hpp"
 #include "runner/error.hpp"
+#include "sim/settings.hpp"
 
 namespace texcheck::cli {
 namespace {
@@ -37,13 +39,22 @@ void add_device_option(CLI::App& command, std::optional<int>& device) {
   command.add_option("--device", device, "The GPU's number (default: the first usable)");
 }
 
+void add_backend_options(CLI::App& command, backend_arguments& arguments, const char* purpose) {
+  command.add_option("--backend", arguments.name, purpose)
+      ->check(CLI::IsMember({"auto", "gpu", "sim"}))
+      ->capture_default_str();
+  add_device_option(command, arguments.device);
+  command.add_option("--sim-devices", arguments.simulated_devices, "How many GPUs are simulated")
+      ->check(CLI::Range(1, sim::most_devices))
+      ->capture_default_str();
+}
+
 void add_execution_options(CLI::App& command, suite_arguments& arguments) {
   command.add_option("-j,--jobs", arguments.jobs, "Processes at a time (default: see `devices`)")
       ->check(CLI::Range(1, 256));
   command.add_option("--timeout", arguments.timeout, "Seconds that one variant may take")
       ->check(duration_check())
       ->capture_default_str();
-  add_device_option(command, arguments.device);
   command.add_option("--sanitize", arguments.sanitize, "Run under this compute-sanitizer tool")
       ->check(CLI::IsMember({"memcheck", "racecheck", "initcheck"}));
 }
@@ -86,6 +97,17 @@ CLI::App* add_conform_command(CLI::App& app, conform_arguments& arguments) {
   return command;
 }
 
+CLI::App* add_check_command(CLI::App& app, check_arguments& arguments) {
+  CLI::App* command = app.add_subcommand("check", "Run your own program, and report its mistakes");
+  command->add_option("FILE.cu", arguments.source, "Compile this first");
+  add_backend_options(*command, arguments.backend, "Where it runs");
+  command->footer(
+      "After --, a program and its arguments, or with FILE.cu more flags for nvcc.\n"
+      "Examples:\n  texcheck check --backend sim -- ./reconstruct scan.raw\n"
+      "  texcheck check blur.cu -- -DRADIUS=3");
+  return command;
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Broken and fixed CUDA texture programs, held against real hardware.", "texcheck");
   app.set_version_flag("--version", "texcheck " TEXCHECK_VERSION);
@@ -97,9 +119,7 @@ int dispatch(int argc, char** argv) {
 
   CLI::App* run = add_suite_command(app, "run", "Run cases against their goldens", suite);
   add_execution_options(*run, suite);
-  run->add_option("--backend", suite.backend, "Without a GPU, auto skips and gpu is an error")
-      ->check(CLI::IsMember({"auto", "gpu"}))
-      ->capture_default_str();
+  add_backend_options(*run, suite.backend, "auto takes a GPU if there is one, else the simulator");
   run->add_option("--expected", suite.expected, "Read goldens from this folder")
       ->check(CLI::ExistingDirectory);
   run->add_option("--junit", suite.junit, "Also write a JUnit report")->type_name("FILE");
@@ -109,11 +129,20 @@ int dispatch(int argc, char** argv) {
 
   CLI::App* record = add_suite_command(app, "record", "Rewrite goldens from this GPU", suite);
   add_execution_options(*record, suite);
+  add_backend_options(*record, suite.backend, "sim is for what needs more GPUs than there are");
   record->add_option("--expected", suite.expected, "Write goldens to this folder")
       ->type_name("DIR");
   record->footer(
       "Examples:\n  texcheck record pitch/my-case\n"
       "  texcheck record --sanitize memcheck pitch/my-case");
+
+  check_arguments checking;
+  const CLI::App* check = add_check_command(app, checking);
+  if (argc > 1 && argv[1] == check->get_name()) {
+    char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+    if (dashes != argv + argc) checking.rest.assign(dashes + 1, argv + argc);
+    argc = static_cast<int>(dashes - argv);
+  }
 
   conform_arguments conformance;
   conformance.program = argv[0];
@@ -129,6 +158,7 @@ int dispatch(int argc, char** argv) {
   if (list->parsed()) return list_cases(suite);
   if (run->parsed()) return run_cases(suite);
   if (record->parsed()) return record_cases(suite);
+  if (check->parsed()) return check_program(checking);
   if (conform->parsed()) return check_conformance(conformance);
   if (devices->parsed()) return list_devices();
   fmt::print(stderr, "{}", app.help());

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "cli/exit_status.hpp"
 #include "cli/suite_report.hpp"
@@ -28,39 +29,41 @@ std::vector<variant> selected_by(const suite_arguments& arguments) {
 }
 
 settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
+  const backend_arguments& backend = arguments.backend;
   settings with{layout::of_this_program(), {}, {}};
   if (arguments.expected) with.places.expected = *arguments.expected;
-  if (arguments.sanitize) with.under = sanitizer::find(*arguments.sanitize);
-  with.gpus = find_gpus(arguments.device);
-  if (needs_gpu || arguments.device || with.under) with.gpus.require_one();
-  with.limits.timeout = seconds(arguments.timeout);
-  if (!with.gpus.usable.empty()) {
-    with.limits.jobs = arguments.jobs.value_or(with.gpus.usable[0].processes);
+  if (arguments.sanitize && backend.name == "sim") {
+    throw error("compute-sanitizer needs a GPU, and cannot run in the simulator");
   }
+  if (arguments.sanitize) with.under = sanitizer::find(*arguments.sanitize);
+  if (backend.name != "sim") {
+    with.gpus = find_gpus(backend.device);
+    if (needs_gpu || backend.name == "gpu" || backend.device || with.under) with.gpus.require_one();
+  }
+  if (with.gpus.usable.empty()) with.simulated = simulator_for(backend, "no GPU: " + with.gpus.why_none);
+  const int cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
+  with.limits.jobs = arguments.jobs.value_or(with.simulated ? cores : with.gpus.usable[0].processes);
+  with.limits.timeout = seconds(arguments.timeout);
   return with;
 }
 
-std::string backend_text(const gpu_choice& gpus) {
-  if (gpus.usable.empty()) return "no GPU: " + gpus.why_none;
-  return gpus.usable[0].text();
-}
-
 std::string repeat_command(std::string_view verb, const suite_arguments& arguments,
-                           const gpu_choice& gpus) {
+                           const settings& with) {
   std::string text = fmt::format("{} {}", shell_quote(arguments.program), verb);
   if (arguments.expected) text += " --expected " + shell_quote(*arguments.expected);
   if (arguments.sanitize) text += " --sanitize " + *arguments.sanitize;
   if (arguments.timeout != default_timeout) text += fmt::format(" --timeout {}", arguments.timeout);
-  if (gpus.usable.size() > 1) text += fmt::format(" --device {}", gpus.usable[0].index);
+  if (with.gpus.usable.size() > 1) text += fmt::format(" --device {}", with.gpus.usable[0].index);
+  if (with.simulated) text += " --backend sim";
+  if (with.simulated && with.simulated->devices() != default_simulated_devices) {
+    text += fmt::format(" --sim-devices {}", with.simulated->devices());
+  }
   return text;
 }
 
-int status_of(std::span<const result> results, const gpu_choice& gpus) {
+int status_of(std::span<const result> results) {
   if (count(results, status::failed) > 0) return exit_mismatch;
-  // With no GPU, the one variant that needs none must not pass the run off as a success.
-  const std::ptrdiff_t skipped = count(results, status::skipped);
-  const bool nothing_ran = skipped == std::ssize(results) || (skipped > 0 && gpus.usable.empty());
-  return nothing_ran ? exit_skipped : exit_success;
+  return count(results, status::skipped) == std::ssize(results) ? exit_skipped : exit_success;
 }
 
 void require_written(const std::ofstream& file, const std::string& path) {
@@ -80,8 +83,8 @@ int carry_out(std::string_view verb, decltype(&run) action, const suite_argument
     require_written(junit, *arguments.junit);
   }
 
-  const std::string backend = backend_text(with.gpus);
-  suite_report report(variants, backend, repeat_command(verb, arguments, with.gpus));
+  const std::string backend = with.simulated ? with.simulated->text() : with.gpus.usable[0].text();
+  suite_report report(variants, backend, repeat_command(verb, arguments, with));
   const std::vector<result> results =
       action(variants, with, [&](const result& one) { report.add(one); });
   const seconds time = std::chrono::steady_clock::now() - start;
@@ -91,7 +94,7 @@ int carry_out(std::string_view verb, decltype(&run) action, const suite_argument
     junit.close();
     require_written(junit, *arguments.junit);
   }
-  return status_of(results, with.gpus);
+  return status_of(results);
 }
 
 }  // namespace
@@ -117,7 +120,7 @@ int list_devices() {
 }
 
 int run_cases(const suite_arguments& arguments) {
-  return carry_out("run", run, arguments, arguments.backend == "gpu");
+  return carry_out("run", run, arguments, false);
 }
 
 int record_cases(const suite_arguments& arguments) {

@@ -5,16 +5,20 @@
 #include <string>
 #include <vector>
 
+#include "cli/backend.hpp"
+
 namespace texcheck::cli {
 
 inline constexpr double default_timeout = 60;
+/// Enough for every case.
+inline constexpr int default_simulated_devices = 2;
 
 struct suite_arguments {
   std::string program;  ///< texcheck, as the user called it
   std::vector<std::string> filters;
-  std::string backend = "auto";
+  backend_arguments backend{.device = {}, .simulated_devices = default_simulated_devices};
   double timeout = default_timeout;
-  std::optional<int> jobs, device;
+  std::optional<int> jobs;
   std::optional<std::string> expected, junit, shard, sanitize;
 };
 

@@ -11,6 +11,9 @@ namespace {
 
 command command_for(const variant& what, const settings& with) {
   const std::string program = with.places.programs / what.id();
+  if (const auto& on = with.simulated) {
+    return {{program}, on->environment(what.of.all_devices ? on->devices() : 1)};
+  }
   std::string visible;
   for (const gpu& device : with.gpus.usable) {
     visible += (visible.empty() ? "" : ",") + device.name;
@@ -59,6 +62,8 @@ observation observe(const process_result& process, const settings& with) {
 
 }  // namespace
 
+platform settings::on() const { return simulated ? simulator::as_platform() : gpus.usable.at(0).on; }
+
 std::filesystem::path settings::golden_path(const variant& what) const {
   return places.expected / ((under ? what.of.id + '.' + under->tool : what.id()) + ".txt");
 }
@@ -70,8 +75,6 @@ void execute(std::span<const variant> variants, const settings& with,
   for (std::size_t i = 0; i < variants.size(); ++i) {
     if (!variants[i].runs()) {
       done(i, observe_compile(variants[i], with));
-    } else if (with.gpus.usable.empty()) {
-      done(i, {.skipped = "no GPU"});
     } else {
       commands.push_back(command_for(variants[i], with));
       owners.push_back(i);

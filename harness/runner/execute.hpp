@@ -9,6 +9,7 @@
 #include "runner/gpus.hpp"
 #include "runner/process.hpp"
 #include "runner/sanitizer.hpp"
+#include "runner/simulator.hpp"
 #include "runner/suite.hpp"
 
 namespace texcheck::runner {
@@ -19,6 +20,9 @@ struct settings {
   gpu_choice gpus;
   process_limits limits;
   std::optional<sanitizer> under{};
+  std::optional<simulator> simulated{};  ///< in place of `gpus`
+
+  [[nodiscard]] platform on() const;
 
   /// The golden of its output or, under a sanitizer, of that tool's verdict.
   [[nodiscard]] std::filesystem::path golden_path(const variant& what) const;

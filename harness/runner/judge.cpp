@@ -28,10 +28,12 @@ std::string summary_of(const observation& seen, const settings& with) {
 /// golden's could not show it at all. Everything before it must still agree.
 bool may_differ(const golden& want, const observation& seen, const settings& with) {
   const auto length = defined_length(want.transcript);
-  if (!length || length != defined_length(seen.compared) || with.gpus.usable.empty()) return false;
+  if (!length || length != defined_length(seen.compared)) return false;
   if (outcome_of(seen.program) == "time-out") return false;
+  // That is how the simulator gives up, which is no symptom of the program's.
+  if (with.simulated && outcome_of(seen.program) == "exit status 2") return false;
   const bool elsewhere =
-      !want.recorded_on.is_like(with.gpus.usable[0].on) || skip_reason(want.transcript).has_value();
+      !want.recorded_on.is_like(with.on()) || skip_reason(want.transcript).has_value();
   return elsewhere && std::ranges::equal(std::span(want.transcript).first(*length),
                                          std::span(seen.compared).first(*length));
 }

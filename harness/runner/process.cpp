@@ -9,7 +9,6 @@
 #include <csignal>
 #include <exception>
 #include <list>
-#include <string_view>
 
 #include "runner/error.hpp"
 
@@ -23,25 +22,6 @@ constexpr std::array stop_signals{SIGINT, SIGTERM, SIGQUIT, SIGHUP, SIGPIPE};
 template <class Handle>
 uv_handle_t* as_handle(Handle& handle) {
   return reinterpret_cast<uv_handle_t*>(&handle);
-}
-
-std::vector<std::string> environment_of(const command& what) {
-  std::vector<std::string> entries;
-  for (char* const* entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const std::string name(text.substr(0, text.find('=')));
-    if (!what.environment.contains(name)) entries.emplace_back(text);
-  }
-  for (const auto& [name, value] : what.environment) {
-    if (value) entries.push_back(name + '=' + *value);
-  }
-  return entries;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  for (std::size_t i = 0; i < strings.size(); ++i) pointers[i] = strings[i].data();
-  return pointers;
 }
 
 /// One process, from its start until libuv has let go of it, when `closed` is called.
@@ -92,15 +72,12 @@ class child {
     stdio[1].data.fd = ends[1];
     stdio[2] = stdio[1];
 
-    std::vector<std::string> arguments = what.arguments;
-    std::vector<std::string> environment = environment_of(what);
-    std::vector<char*> argv = pointers_to(arguments);
-    std::vector<char*> envp = pointers_to(environment);
+    exec_form form(what);
     uv_process_options_t options{};
     options.exit_cb = on_exit;
-    options.file = argv[0];
-    options.args = argv.data();
-    options.env = envp.data();
+    options.file = form.arguments()[0];
+    options.args = form.arguments();
+    options.env = form.environment();
     options.flags = UV_PROCESS_DETACHED;  // a session and a process group of its own
     options.stdio_count = stdio.size();
     options.stdio = stdio.data();

@@ -4,23 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
+
+#include "runner/environment.hpp"
 
 namespace texcheck::runner {
 
 using seconds = std::chrono::duration<double>;
-
-/// Changes to texcheck's own environment. No value removes the variable.
-using environment_changes = std::map<std::string, std::optional<std::string>>;
-
-struct command {
-  std::vector<std::string> arguments;  ///< the first is the program, looked up on PATH
-  environment_changes environment{};
-};
 
 struct process_limits {
   int jobs = 1;

@@ -44,7 +44,7 @@ result write_golden(const variant& what, const observation& seen, const settings
     return {what, status::skipped, *seen.skipped + (old ? "; its golden is kept" : "")};
   }
   // A first golden of a skip holds how far the program got, for machines on which it goes further.
-  golden fresh{with.gpus.usable.at(0).on, seen.compared};
+  golden fresh{with.on(), seen.compared};
   if (seen.skipped) fresh.transcript.back() = seen.program.back();
   try {
     write_atomically(path, format_golden(fresh));
@@ -56,6 +56,15 @@ result write_golden(const variant& what, const observation& seen, const settings
   if (old->transcript == fresh.transcript) return {what, status::recorded, "as before: " + outcome};
   return {what, status::recorded, "changed: " + outcome,
           unified_diff(path, old->transcript, fresh.transcript)};
+}
+
+/// The simulator may record what needs several GPUs, until some GPUs have.
+void require_beyond_hardware(const variant& what, const settings& with) {
+  const std::optional<golden> old = readable_golden(with.golden_path(what));
+  const bool unrecorded = old && (skip_reason(old->transcript) || old->recorded_on.gpu == with.on().gpu);
+  if (what.of.all_devices && unrecorded) return;
+  throw error(what.id() + " must be recorded on a GPU: the simulator records only a variant that "
+              "uses all devices, and that a GPU's golden shows as skipped");
 }
 
 result record_one(const variant& what, const std::map<std::string, observation>& all,
@@ -77,6 +86,9 @@ result record_one(const variant& what, const std::map<std::string, observation>&
 
 std::vector<result> record(std::span<const variant> variants, const settings& with,
                            const result_listener& report) {
+  for (const variant& what : variants) {
+    if (with.simulated) require_beyond_hardware(what, with);
+  }
   const std::map<std::string, observation> seen = observe_with_twins(variants, with);
   std::vector<result> results;
   for (const variant& what : variants) {

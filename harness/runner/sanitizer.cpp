@@ -1,16 +1,12 @@
 #include "runner/sanitizer.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <regex>
 #include <set>
 #include <string_view>
 
-#include "runner/error.hpp"
 #include "runner/transcript.hpp"
 
 namespace texcheck::runner {
@@ -55,23 +51,8 @@ lines verdict_of(const lines& messages, const lines& program) {
 
 }  // namespace
 
-std::vector<std::string> sanitizer::usual_folders() {
-  const char* path = std::getenv("PATH");
-  std::vector<std::string> folders = split(path != nullptr ? path : "", ':');
-  folders.emplace_back(TEXCHECK_TOOLKIT_BIN);
-  return folders;
-}
-
 sanitizer sanitizer::find(const std::string& tool, const std::vector<std::string>& folders) {
-  for (const std::string& folder : folders) {
-    const auto program =
-        std::filesystem::absolute(folder / std::filesystem::path("compute-sanitizer"));
-    if (access(program.c_str(), X_OK) == 0) return {program, tool};
-  }
-  throw error(
-      fmt::format("--sanitize needs compute-sanitizer on PATH. It comes with the CUDA toolkit, "
-                  "and with conda-forge's cuda-sanitizer-api.\nLooked in: {}",
-                  fmt::join(folders, ":")));
+  return {find_toolkit_program("compute-sanitizer", "cuda-sanitizer-api", folders), tool};
 }
 
 std::vector<std::string> sanitizer::arguments_for(const std::string& target) const {

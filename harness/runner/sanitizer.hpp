@@ -7,6 +7,7 @@
 
 #include "runner/process.hpp"
 #include "runner/text.hpp"
+#include "runner/toolkit.hpp"
 
 namespace texcheck::runner {
 
@@ -15,11 +16,9 @@ struct sanitizer {
   std::filesystem::path program;
   std::string tool;
 
-  /// PATH, and then the folder of the nvcc that built the cases.
-  static std::vector<std::string> usual_folders();
   /// Not finding it is an error.
   static sanitizer find(const std::string& tool,
-                        const std::vector<std::string>& folders = usual_folders());
+                        const std::vector<std::string>& folders = toolkit_folders());
 
   [[nodiscard]] std::vector<std::string> arguments_for(const std::string& target) const;
 };

@@ -9,7 +9,7 @@ namespace texcheck::runner {
 
 /// Where a build folder or an installation keeps the suite.
 struct layout {
-  std::filesystem::path cases, expected, programs;
+  std::filesystem::path cases, expected, programs, simulator, headers;
 
   static layout under(const std::filesystem::path& prefix);
   /// The layout that the running program belongs to.

@@ -1,0 +1,2 @@
+include(find_c_library)
+find_c_library(zstd zstd zstd.h zstd.h)

@@ -1,0 +1,81 @@
+#include "checker/source_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "ptx/module.hpp"
+#include "runner/process.hpp"
+#include "runner/text.hpp"
+
+namespace texcheck::checker {
+namespace {
+
+/// The functions at an address, innermost first, as several may be inlined there.
+using inlined_calls = std::vector<report::place>;
+using lines_by_offset = std::map<std::uint64_t, inlined_calls>;
+
+void look_up(const std::string& binary, lines_by_offset& wanted) {
+  runner::command ask{{"addr2line", "--addresses", "--functions", "--inlines", "--exe", binary},
+                      {{"DEBUGINFOD_URLS", std::nullopt}}};
+  for (const auto& [offset, calls] : wanted) ask.arguments.push_back(fmt::format("{:#x}", offset));
+  const runner::process_result answer = runner::run_process(ask, {.output_bytes = 256 << 20});
+  if (answer.how != runner::ending::exited || answer.code != 0) return;
+
+  const runner::lines text = runner::split_lines(answer.output);
+  inlined_calls* calls = nullptr;
+  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
+    if (text[i].starts_with("0x")) {
+      calls = &wanted[std::strtoull(text[i].c_str(), nullptr, 16)];
+    } else if (calls != nullptr && !text[i].starts_with("addr2line: ")) {
+      const std::string &function = text[i], &where = text[++i];
+      const std::size_t colon = where.rfind(':');
+      const auto line = static_cast<unsigned>(std::strtoul(where.c_str() + (colon + 1), nullptr, 10));
+      calls->push_back({line != 0 ? where.substr(0, colon) : "", line, function});
+    }
+  }
+}
+
+bool is_launch_stub(const report::place& one) {
+  return one.function.find("__device_stub_") != std::string::npos;
+}
+
+bool is_toolkits(const report::place& one) {
+  const std::string name = ptx::source_name(one.function);
+  return name == "??" || name.starts_with("cudaError ") || name.starts_with("__cuda") ||
+         name.starts_with("std::") || ptx::is_toolkit_header(one.file);
+}
+
+/// `<<<>>>` calls a function of the kernel's own name, which calls a stub.
+void choose(report::place& place, const inlined_calls& calls) {
+  auto from = std::ranges::find_if(calls, is_launch_stub);
+  from = from == calls.end() ? calls.begin() : std::find_if_not(from, calls.end(), is_launch_stub);
+  if (from != calls.begin() && from != calls.end()) ++from;
+  const auto own = std::find_if_not(from, calls.end(), is_toolkits);
+  if (own != calls.end()) place = {own->file, own->line, ptx::source_name(own->function)};
+}
+
+}  // namespace
+
+void find_source_lines(std::span<report::place* const> places) {
+  std::map<std::string, lines_by_offset> binaries;
+  const auto is_systems = [](const report::frame& one) {
+    return one.binary.find("/libc.so") != std::string::npos;
+  };
+  for (report::place* place : places) {
+    std::erase_if(place->stack, is_systems);
+    for (const report::frame& one : place->stack) binaries[one.binary][one.offset];
+  }
+  for (auto& [binary, wanted] : binaries) look_up(binary, wanted);
+  for (report::place* place : places) {
+    inlined_calls calls;
+    for (const report::frame& one : place->stack) {
+      std::ranges::copy(binaries[one.binary][one.offset], std::back_inserter(calls));
+    }
+    choose(*place, calls);
+  }
+}
+
+}  // namespace texcheck::checker

@@ -1,0 +1,103 @@
+#include "ptx/fatbin.hpp"
+
+#include <lz4.h>
+#include <zstd.h>
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "ptx/error.hpp"
+
+namespace texcheck::ptx {
+namespace {
+
+using bytes_view = std::span<const std::byte>;
+
+constexpr std::uint32_t fatbin_magic = 0xba55ed50;
+constexpr std::uint16_t ptx_kind = 1;
+constexpr std::uint64_t lz4_flag = 0x2000, zstd_flag = 0x8000;
+constexpr std::uint64_t longest_text = std::uint64_t{1} << 29;
+
+struct fatbin_header {
+  std::uint32_t magic;
+  std::uint16_t version, header_bytes;
+  std::uint64_t payload_bytes;
+};
+
+struct entry_header {
+  std::uint16_t kind, version;
+  std::uint32_t header_bytes;
+  std::uint64_t payload_bytes;
+  std::uint32_t compressed_bytes;
+  std::array<std::uint32_t, 2> unused;
+  std::uint32_t capability;
+  std::uint64_t name, flags, reserved, text_bytes;
+};
+
+struct entry {
+  entry_header header;
+  bytes_view payload;
+};
+
+void require(bool sound, const std::string& fault) {
+  if (!sound) throw error("the fatbin is damaged: " + fault);
+}
+
+bytes_view take(bytes_view& from, std::uint64_t count) {
+  require(count <= from.size(), "it is cut short");
+  const bytes_view taken = from.first(count);
+  from = from.subspan(count);
+  return taken;
+}
+
+template <class Header>
+Header take_header(bytes_view& from) {
+  Header header{};
+  std::memcpy(&header, take(from, sizeof header).data(), sizeof header);
+  require(header.header_bytes >= sizeof header, "a header is too short");
+  take(from, header.header_bytes - sizeof header);
+  return header;
+}
+
+std::string expanded(entry from) {
+  const entry_header& header = from.header;
+  const auto* stored = reinterpret_cast<const char*>(from.payload.data());
+  if ((header.flags & (lz4_flag | zstd_flag)) == 0) return {stored, from.payload.size()};
+
+  require(header.text_bytes <= longest_text, "it claims more than 512 MiB of PTX");
+  const std::size_t count = take(from.payload, header.compressed_bytes).size();
+  std::string text(header.text_bytes, '\0');
+  const std::size_t length = (header.flags & zstd_flag) != 0
+                                 ? ZSTD_decompress(text.data(), text.size(), stored, count)
+                                 : LZ4_decompress_safe(stored, text.data(), static_cast<int>(count),
+                                                       static_cast<int>(text.size()));
+  require(length == text.size(), "its PTX does not decompress");
+  return text;
+}
+
+bool suits_better(unsigned one, unsigned other, unsigned wanted) {
+  return one <= wanted && other <= wanted ? one > other : one < other;
+}
+
+}  // namespace
+
+std::optional<std::string> text_in_fatbin(bytes_view bytes, unsigned capability) {
+  const auto header = take_header<fatbin_header>(bytes);
+  require(header.magic == fatbin_magic, "it does not start as one");
+  std::optional<entry> best;
+  for (bytes_view rest = take(bytes, header.payload_bytes); !rest.empty();) {
+    entry next{take_header<entry_header>(rest), {}};
+    next.payload = take(rest, next.header.payload_bytes);
+    if (next.header.kind != ptx_kind) continue;
+    if (!best || suits_better(next.header.capability, best->header.capability, capability)) {
+      best = next;
+    }
+  }
+  if (!best) return std::nullopt;
+  std::string text = expanded(*best);
+  text.resize(std::strlen(text.c_str()));
+  return text;
+}
+
+}  // namespace texcheck::ptx

@@ -1,0 +1,95 @@
+#include "report/record.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace texcheck::report {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(frame, binary, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(place, file, line, function, stack)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(halt, cause, at)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int halted = 2;
+
+const char* folder() {
+  static const char* const path = std::getenv(folder_variable);
+  return path;
+}
+
+bool append(const json& entry) {
+  std::ofstream file(std::filesystem::path(folder()) / std::to_string(getpid()), std::ios::app);
+  file << entry.dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
+  return file.good();
+}
+
+const link_map* binary_at(const void* address) {
+  Dl_info ignored{};
+  void* binary = nullptr;
+  dladdr1(address, &ignored, &binary, RTLD_DL_LINKMAP);
+  return static_cast<const link_map*>(binary);
+}
+
+}  // namespace
+
+record read(const std::filesystem::path& folder) {
+  record all;
+  for (const auto& one : std::filesystem::directory_iterator(folder)) {
+    std::ifstream file(one.path());
+    // A last line with no newline was cut short by the end of its process.
+    for (std::string line; std::getline(file, line) && !file.eof();) {
+      const json entry = json::parse(line);
+      if (entry.contains("process")) ++all.processes;
+      if (entry.contains("halt")) all.halts.push_back(entry["halt"]);
+    }
+  }
+  return all;
+}
+
+backtrace take_backtrace() {
+  backtrace calls{};
+  if (is_checked()) ::backtrace(calls.data(), calls.size());
+  return calls;
+}
+
+place place_of(const backtrace& calls) {
+  const link_map* own = binary_at(reinterpret_cast<const void*>(&place_of));
+  place found;
+  for (const void* address : calls) {
+    const link_map* binary = binary_at(address);
+    if (binary == nullptr || binary == own) continue;
+    std::error_code gone;
+    const char* name = *binary->l_name != '\0' ? binary->l_name : "/proc/self/exe";
+    // The byte before a return address is in the call.
+    found.stack.push_back({std::filesystem::canonical(name, gone),
+                           reinterpret_cast<std::uintptr_t>(address) - binary->l_addr - 1});
+  }
+  return found;
+}
+
+bool is_checked() { return folder() != nullptr; }
+
+void announce_process() {
+  if (is_checked()) append({{"process", getpid()}});
+}
+
+void halt_process(const halt& why) {
+  std::fflush(nullptr);
+  if (!is_checked() || !append({{"halt", why}})) {
+    const std::string line = why.at.file + ':' + std::to_string(why.at.line) + ": ";
+    std::fprintf(stderr, "texcheck: %s%s\n", why.at.line != 0 ? line.c_str() : "", why.cause.c_str());
+  }
+  std::_Exit(halted);
+}
+
+}  // namespace texcheck::report

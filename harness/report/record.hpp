@@ -1,0 +1,57 @@
+// What a checked process tells texcheck. Each process appends lines of JSON to a file of its own, as
+// things happen, so that all of it survives a crash.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace texcheck::report {
+
+/// Names the folder for those files. Without it, a process is not being checked.
+inline constexpr const char* folder_variable = "TEXCHECK_REPORT";
+
+/// A return address, in terms that outlast the process.
+struct frame {
+  std::string binary;
+  std::uint64_t offset = 0;
+};
+
+/// A line of a kernel, or the host's call stack, which texcheck turns into a line.
+struct place {
+  std::string file{};
+  unsigned line = 0;
+  std::string function{};
+  std::vector<frame> stack{};
+};
+
+/// Why a process could not be followed to its end.
+struct halt {
+  std::string cause;
+  place at{};
+};
+
+struct record {
+  int processes = 0;  ///< that made a CUDA call
+  std::vector<halt> halts{};
+};
+
+/// Of all the processes that wrote to a folder. Throws if a file cannot be read.
+record read(const std::filesystem::path& folder);
+
+/// The host's innermost calls, cheap to take and to keep.
+using backtrace = std::array<void*, 12>;
+
+/// Empty unless the process is being checked.
+backtrace take_backtrace();
+/// Leaves out the frames of texcheck's own libraries.
+place place_of(const backtrace& calls);
+
+bool is_checked();
+void announce_process();
+/// Ends the process with status 2. If it is not being checked, the cause goes to stderr.
+[[noreturn]] void halt_process(const halt& why);
+
+}  // namespace texcheck::report

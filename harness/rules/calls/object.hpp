@@ -1,0 +1,38 @@
+#pragma once
+
+#include <texture_types.h>
+
+#include <optional>
+
+#include "rules/calls/inventory.hpp"
+
+namespace texcheck::rules {
+
+/// The arguments of cudaCreateTextureObject or, with no `sampling`, cudaCreateSurfaceObject.
+struct object_request {
+  cudaResourceDesc resource;
+  std::optional<cudaTextureDesc> sampling;
+  std::optional<cudaResourceViewDesc> view;
+
+  address storage = 0;  ///< the pointer, or the array's handle
+  std::optional<array_request> array{};
+  buffer memory{};
+
+  /// The texels as fetches take them: the view's, if it has a format.
+  [[nodiscard]] cudaChannelFormatDesc format() const;
+  /// The bytes that a linear or pitched resource spans.
+  [[nodiscard]] std::size_t linear_bytes() const;
+  [[nodiscard]] bool has_compressed_view() const {
+    return view && view->format >= cudaResViewFormatUnsignedBlockCompressed1;
+  }
+};
+
+object_request object_of(const inventory& known, const cudaResourceDesc& resource,
+                         const cudaTextureDesc* sampling, const cudaResourceViewDesc* view);
+
+void vet(const object_request& object, const cudaDeviceProp& device);
+
+/// The same on every card from compute capability 7.5 up.
+inline constexpr std::size_t widest_linear_texture = std::size_t{1} << 28;
+
+}  // namespace texcheck::rules

@@ -1,0 +1,66 @@
+// The frame of every function of the runtime API.
+#pragma once
+
+// The simulator exports what this header declares, and nothing else.
+#pragma GCC visibility push(default)
+#include <cuda_runtime_api.h>
+#pragma GCC visibility pop
+
+#include <mutex>
+
+#include "report/record.hpp"
+#include "sim/runtime/machine.hpp"
+
+#define TEXCHECK_EXPORT extern "C" [[gnu::visibility("default")]]
+
+namespace texcheck::sim {
+
+/// The machine, held by one thread at a time. It is never destroyed, as the program's own
+/// destructors may still call CUDA.
+class locked_machine {
+ public:
+  locked_machine();
+  locked_machine(const locked_machine&) = delete;
+  locked_machine& operator=(const locked_machine&) = delete;
+  ~locked_machine();
+
+  machine& operator*() const { return *machine_; }
+  machine* operator->() const { return machine_; }
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+  machine* machine_;
+};
+
+/// For the exception in flight: CUDA's error code, or the end of the process if there is none.
+cudaError_t status_of_exception();
+
+void note_call();
+
+/// Runs `body(machine&)`, and turns what it throws into an error code.
+template <class Body>
+cudaError_t call(const Body& body) noexcept {
+  // A stream's callback may not call CUDA.
+  if (this_thread().in_call) return cudaErrorNotPermitted;
+  try {
+    const locked_machine held;
+    note_call();
+    body(*held);
+    return cudaSuccess;
+  } catch (...) {
+    return this_thread().last_error = status_of_exception();
+  }
+}
+
+/// What a pointer argument points at. A null one is an invalid value.
+template <class T>
+T& given(T* pointer) {
+  require(pointer != nullptr);
+  return *pointer;
+}
+
+inline void* pointer_to(u64 address) {
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace texcheck::sim

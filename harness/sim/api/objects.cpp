@@ -1,0 +1,83 @@
+// Texture and surface objects.
+#include "sim/api/call.hpp"
+
+using namespace texcheck;
+using namespace texcheck::sim;
+
+namespace {
+
+u64 create(machine& m, const rules::object_request& request) {
+  device& on = m.current();
+  rules::vet(request, on.properties);
+  if (m.queue.ends(on.index).empty()) on.state.objects.recycle();
+  if (request.array) {
+    const array& texels = *m.arrays.at(request.storage);
+    require(texels.device == on.index);
+    return on.state.objects.add(object_table::over(request, texels));
+  }
+  require(on.region_at(request.storage).size != 0);
+  return on.state.objects.add(object_table::over(request, *m.memory.mapping_at(request.storage)));
+}
+
+cudaError_t destroy(u64 handle, bool is_texture) {
+  return call([&](machine& m) {
+    object_table& objects = m.current().state.objects;
+    if (handle == 0) return;
+    std::ignore = objects.live(handle, is_texture);
+    objects.destroy(handle);
+  });
+}
+
+const rules::object_request& request_of(machine& m, u64 handle, bool is_texture = true) {
+  return m.current().state.objects.live(handle, is_texture).request;
+}
+
+template <class T>
+const T& present(const std::optional<T>& value) {
+  if (!value) throw failure(cudaErrorInvalidValue);
+  return *value;
+}
+
+}  // namespace
+
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject, const cudaResourceDesc* pResDesc,
+                                    const cudaTextureDesc* pTexDesc,
+                                    const cudaResourceViewDesc* pResViewDesc) {
+  return call([&](machine& m) {
+    require(pTexObject != nullptr);
+    *pTexObject = create(m, rules::object_of(m, given(pResDesc), &given(pTexDesc), pResViewDesc));
+  });
+}
+
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* pSurfObject,
+                                    const cudaResourceDesc* pResDesc) {
+  return call([&](machine& m) {
+    require(pSurfObject != nullptr);
+    *pSurfObject = create(m, rules::object_of(m, given(pResDesc), nullptr, nullptr));
+  });
+}
+
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject) { return destroy(texObject, true); }
+
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject) {
+  return destroy(surfObject, false);
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* pResDesc,
+                                             cudaTextureObject_t texObject) {
+  return call([&](machine& m) { given(pResDesc) = request_of(m, texObject).resource; });
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* pTexDesc, cudaTextureObject_t texObject) {
+  return call([&](machine& m) { given(pTexDesc) = present(request_of(m, texObject).sampling); });
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* pResViewDesc,
+                                                 cudaTextureObject_t texObject) {
+  return call([&](machine& m) { given(pResViewDesc) = present(request_of(m, texObject).view); });
+}
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* pResDesc,
+                                             cudaSurfaceObject_t surfObject) {
+  return call([&](machine& m) { given(pResDesc) = request_of(m, surfObject, false).resource; });
+}

@@ -1,0 +1,40 @@
+// What texture and surface instructions have in common.
+#pragma once
+
+#include <texcheck/sampler/image.hpp>
+
+#include "sim/isa/statement.hpp"
+#include "sim/kernel/block.hpp"
+
+namespace texcheck::sim {
+
+/// Takes .1d, .a2d and so on.
+inline geometry take_geometry(statement& s) {
+  using enum geometry;
+  return std::array{array1d, array2d, array3d, layered1d, layered2d, cubemap,
+                    layered_cubemap}[s.require_one_of({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"})];
+}
+
+inline bool has_layer(geometry shape) {
+  return shape == geometry::layered1d || shape == geometry::layered2d ||
+         shape == geometry::layered_cubemap;
+}
+
+/// Calls `use(object, lanes)` for each handle that the active lanes have in `in[0]`.
+template <class Function>
+void for_each_object(warp& w, const op& o, const Function& use) {
+  const reg& handles = w.in(o.in[0]);
+  for (lane_mask left = w.active(); left != 0;) {
+    const int first = std::countr_zero(left);
+    lane_mask alike = 0;
+    for (int lane = 0; lane < warp_size; ++lane) {
+      const u32 difference =
+          (handles.low[lane] ^ handles.low[first]) | (handles.high[lane] ^ handles.high[first]);
+      alike |= static_cast<u32>(difference == 0) << lane;
+    }
+    use(w.owner().of().device->object_at(handles.get<u64>(first)), alike & left);
+    left &= ~alike;
+  }
+}
+
+}  // namespace texcheck::sim

@@ -1,0 +1,89 @@
+// suld and sust. op::variant is the geometry and op::form the boundary mode.
+#include "sim/isa/assembler.hpp"
+#include "sim/isa/geometry.hpp"
+#include "sim/isa/table.hpp"
+#include "sim/isa/words.hpp"
+#include "sim/kernel/error.hpp"
+
+namespace texcheck::sim {
+namespace {
+
+// Positions in op::in, after the handle.
+constexpr int x_in = 1, y_in = 2, z_in = 3, values_in = 4;
+
+/// Sets the places of the lanes that reach a texel, and returns those lanes.
+lane_mask locate(warp& w, const op& o, int bytes, per_lane<std::byte*>& places) {
+  lane_mask hits = 0;
+  for_each_object(w, o, [&](const object& target, lane_mask lanes) {
+    if (!target.storage) return;
+    for (const int lane : lanes_in(lanes)) {
+      const surface_access found = target.storage->locate(
+          {w.in(o.in[x_in]).get<s32>(lane), w.in(o.in[y_in]).get<s32>(lane),
+           w.in(o.in[z_in]).get<s32>(lane), static_cast<cudaSurfaceBoundaryMode>(o.form)},
+          bytes);
+      require(found.fault == cudaSuccess, found.fault);
+      if (!found.hits) continue;
+      places[lane] = target.texels + found.offset;
+      hits |= 1U << lane;
+    }
+  });
+  return hits;
+}
+
+template <class Word>
+void read(warp& w, const op& o) {
+  std::array<std::byte, 16> nothing{};
+  per_lane<std::byte*> places;
+  places.fill(nothing.data());
+  const lane_mask hits = locate(w, o, o.count * sizeof(Word), places);
+  if (pending_writes* held = w.owner().held_writes()) held->divert_reads(places, hits);
+  load_words<Word>(w, o, places);
+}
+
+template <class Word>
+void write(warp& w, const op& o) {
+  per_lane<std::byte*> places{};
+  const lane_mask hits = locate(w, o, o.count * sizeof(Word), places);
+  if (pending_writes* held = w.owner().held_writes()) {
+    held->divert_writes(places, hits, o.count * sizeof(Word));
+  }
+  store_words<Word>(w, o, values_in, places, hits);
+}
+
+void lower_surface_access(assembler& a, statement& s) {
+  const bool writes = s.opcode() == "sust";
+  if (!s.take("b")) s.refuse();
+  s.take_one_of({"ca", "cg", "cs", "cv", "wb", "wt"});
+  const geometry shape = take_geometry(s);
+  const int count = s.take_vector();
+  const ptx::type of = s.take_type();
+  if (shape >= geometry::cubemap || count * of.bytes() > 16) s.refuse();
+  s.require_operands(2);
+  op made{
+      .run = by_word_size(of, [&]<class Word>() { return writes ? write<Word> : read<Word>; }),
+      .count = static_cast<u8>(count),
+      .variant = static_cast<u8>(shape),
+      .form = static_cast<u8>(s.require_one_of({"zero", "clamp", "trap"}))};
+
+  // The handle, then any layer, then the coordinates.
+  std::vector<int> order{0};
+  if (has_layer(shape)) order.push_back(z_in);
+  for (int axis = 0; axis < request{shape}.coordinates(); ++axis) order.push_back(x_in + axis);
+  const std::vector<ptx::term>& place = s.operand(writes ? 0 : 1).terms;
+  if (place.size() < order.size()) s.refuse("with these operands");
+  made.in.fill(a.constant(0));
+  for (std::size_t i = 0; i < order.size(); ++i) made.in[order[i]] = a.read(place[i], type_of<u64>());
+
+  const std::vector<ptx::term>& data = s.terms(writes ? 1 : 0, count);
+  for (int i = 0; i < count; ++i) {
+    if (writes) made.in[values_in + i] = a.read(data[i], of);
+    if (!writes) made.out[i] = a.target(data[i]);
+  }
+  a.emit(made.run) = made;
+}
+
+}  // namespace
+
+void add_surfaces(instruction_table& table) { table.lower({"suld", "sust"}, lower_surface_access); }
+
+}  // namespace texcheck::sim

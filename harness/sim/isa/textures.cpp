@@ -1,0 +1,124 @@
+// tex and tld4. op::variant is the geometry and op::form the request's kind.
+#include <algorithm>
+
+#include "sim/isa/assembler.hpp"
+#include "sim/isa/geometry.hpp"
+#include "sim/isa/table.hpp"
+#include "sim/kernel/error.hpp"
+
+namespace texcheck::sim {
+namespace {
+
+// Positions in op::in, after the handle. The level shares the first gradient's.
+constexpr int index_in = 1, at_in = 2, level_in = 5, dx_in = 5, dy_in = 8;
+
+bool is_flat(geometry shape) { return shape >= geometry::pitch2d && shape <= geometry::array2d; }
+
+/// The function that a fetch behaves as on this texture. With none, it reads 0.
+std::optional<geometry> effective_geometry(geometry function, geometry texture) {
+  if (function == texture || (is_flat(function) && is_flat(texture))) return function;
+  const auto unlayered = [](geometry shape) {
+    if (shape == geometry::layered1d) return geometry::array1d;
+    if (shape == geometry::layered_cubemap) return geometry::cubemap;
+    return shape == geometry::layered2d ? geometry::array2d : shape;
+  };
+  return function == unlayered(texture) ? std::optional(texture) : std::nullopt;
+}
+
+request request_of(const warp& w, const op& o, geometry shape, int lane) {
+  const auto triple = [&](int first) {
+    return float3{w.in(o.in[first]).get<float>(lane), w.in(o.in[first + 1]).get<float>(lane),
+                  w.in(o.in[first + 2]).get<float>(lane)};
+  };
+  return {shape,
+          triple(at_in),
+          w.in(o.in[index_in]).get<s32>(lane),
+          static_cast<request::kind>(o.form),
+          w.in(o.in[level_in]).get<float>(lane),
+          triple(dx_in),
+          triple(dy_in),
+          o.component};
+}
+
+void require_mapped(const object& from, const sampler& model, const request& what) {
+  const image::level_view view = model.texels().view();
+  for (const int3 at : model.locate(what).quads[0][0].texels) {
+    const auto* end = reinterpret_cast<const std::byte*>(view.at(at)) + view.texel_bytes;
+    require((at.x | at.y) < 0 || end <= from.overhangs_at, cudaErrorIllegalAddress);
+  }
+}
+
+using channel_lanes = std::array<per_lane<u32>, 4>;
+
+void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
+                channel_lanes& results) {
+  const auto shape = effective_geometry(static_cast<geometry>(o.variant), from.shape);
+  if (!from.texture || !shape) return;
+  if (from.anisotropic && static_cast<request::kind>(o.form) == request::kind::gradient) {
+    throw unsupported("anisotropic filtering (maxAnisotropy above 1) is not simulated");
+  }
+  for (const int lane : lanes_in(lanes)) {
+    const request what = request_of(w, o, *shape, lane);
+    if (from.overhangs_at != nullptr) require_mapped(from, *from.texture, what);
+    const texel value = from.texture->fetch(what);
+    for (int c = 0; c < 4; ++c) results[c][lane] = value.bits[c];
+  }
+}
+
+void fetch(warp& w, const op& o) {
+  channel_lanes results{};
+  for_each_object(w, o, [&](const object& from, lane_mask lanes) {
+    fetch_from(w, o, from, lanes, results);
+  });
+  for (int c = 0; c < 4; ++c) w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
+}
+
+request::kind take_form(statement& s) {
+  using enum request::kind;
+  if (s.opcode() == "tld4") return gather;
+  return std::array{plain, lod, gradient}[s.take_one_of({"base", "level", "grad"}).value_or(0)];
+}
+
+void lower_fetch(assembler& a, statement& s) {
+  const request::kind form = take_form(s);
+  op made{.run = vectorized<fetch>(), .form = static_cast<u8>(form)};
+  if (form == request::kind::gather) {
+    made.component = static_cast<u8>(s.require_one_of({"r", "g", "b", "a"}));
+  }
+  geometry shape = take_geometry(s);
+  if (s.take_vector() != 4 || s.take_type().bits != 32) s.refuse();
+  if (!s.take_type().is_float()) {
+    if (shape != geometry::array1d) s.refuse();
+    shape = geometry::linear;
+  }
+  made.variant = static_cast<u8>(shape);
+  const std::size_t more = std::array{0, 1, 2, 0}[made.form];
+  if (s.operands() > 2 + more) s.refuse("with an offset or a depth comparison");
+
+  made.in.fill(a.constant(0));
+  const auto read = [&](int to, std::size_t operand, int first, int count, ptx::type as) {
+    const std::vector<ptx::term>& terms = s.operand(operand).terms;
+    if (std::ssize(terms) < first + count) s.refuse("with these operands");
+    for (int i = 0; i < count; ++i) made.in[to + i] = a.read(terms[first + i], as);
+  };
+  const int indices = has_layer(shape) || shape == geometry::linear ? 1 : 0;
+  const int coordinates = request{shape}.coordinates();
+  read(0, 1, 0, 1, type_of<u64>());
+  read(index_in, 1, 1, indices, type_of<s32>());
+  read(at_in, 1, 1 + indices, coordinates, type_of<float>());
+  if (form == request::kind::lod) read(level_in, 2, 0, 1, type_of<float>());
+  if (form == request::kind::gradient) {
+    read(dx_in, 2, 0, coordinates, type_of<float>());
+    read(dy_in, 3, 0, coordinates, type_of<float>());
+  }
+  for (int c = 0; c < 4; ++c) made.out[c] = a.target(s.terms(0, 4)[c]);
+  a.emit(made.run) = made;
+  // Nothing here is sparse, so every texel is resident.
+  if (const auto& resident = s.operand(0).also) a.store(*resident, a.constant(1));
+}
+
+}  // namespace
+
+void add_textures(instruction_table& table) { table.lower({"tex", "tld4"}, lower_fetch); }
+
+}  // namespace texcheck::sim

@@ -1,0 +1,109 @@
+#include "sim/runtime/objects.hpp"
+
+#include "sim/kernel/error.hpp"
+
+namespace texcheck::sim {
+namespace {
+
+constexpr u64 most_objects = 1'040'362;
+/// A handle that was never issued reads 0 if it is small, and faults if it is not.
+constexpr u64 small_handles = 4096;
+
+void add_texture(object_table::entry& to, const image& texels, cudaTextureDesc sampling) {
+  // Only a fetch with gradients has a direction to be anisotropic in.
+  to.model.anisotropic = std::exchange(sampling.maxAnisotropy, 0) > 1;
+  to.model.texture.emplace(texels, sampling);
+  to.model.shape = texels.shape();
+}
+
+/// The levels and layers that the view takes.
+image image_of(const rules::object_request& request, const array& whole,
+               std::vector<std::shared_ptr<storage>>& keeps) {
+  const bool mipmapped = whole.shape.levels != 0;
+  const unsigned faces = whole.shape.has(cudaArrayCubemap) ? 6 : 1;
+  cudaResourceViewDesc view{};
+  view.lastMipmapLevel = mipmapped ? whole.shape.levels - 1 : 0;
+  view = request.view.value_or(view);
+
+  std::vector<const void*> levels;
+  for (unsigned i = view.firstMipmapLevel; i <= view.lastMipmapLevel; ++i) {
+    const array& level = mipmapped ? *whole.levels[i] : whole;
+    const std::size_t layer_bytes = level.shape.row_bytes() * level.shape.rows() * faces;
+    levels.push_back(level.texels->data() + view.firstLayer * layer_bytes);
+    keeps.push_back(level.texels);
+  }
+  cudaExtent extent = whole.shape.level(view.firstMipmapLevel).extent;
+  if (request.view && whole.shape.has(cudaArrayLayered)) {
+    extent.depth = (view.lastLayer - view.firstLayer + 1) * faces;
+  }
+  return mipmapped ? image::mipmapped(levels, request.format(), extent, whole.shape.flags)
+                   : image::array(levels[0], request.format(), extent, whole.shape.flags);
+}
+
+}  // namespace
+
+object_table::entry object_table::over(const rules::object_request& request, const array& texels) {
+  if (request.has_compressed_view()) throw unsupported("block-compressed views are not simulated");
+  entry made{request};
+  const image layout = image_of(request, texels, made.keeps);
+  if (request.sampling) {
+    add_texture(made, layout, *request.sampling);
+  } else {
+    made.model.texels = texels.texels->data();
+    made.model.storage.emplace(made.model.texels, texels.shape.format, texels.shape.extent,
+                               texels.shape.flags);
+    made.model.shape = layout.shape();
+  }
+  return made;
+}
+
+object_table::entry object_table::over(const rules::object_request& request,
+                                       const mapping& memory) {
+  entry made{request, {}, {memory.owner}};
+  const std::byte* first = memory.bytes.at(request.storage);
+  const auto& pitched = request.resource.res.pitch2D;
+  add_texture(made,
+              request.resource.resType == cudaResourceTypeLinear
+                  ? image::linear(first, request.format(), request.resource.res.linear.sizeInBytes)
+                  : image::pitch2d(first, request.format(), pitched.width, pitched.height,
+                                   pitched.pitchInBytes),
+              request.sampling.value_or(cudaTextureDesc{}));
+  if (!memory.bytes.holds(request.storage, request.linear_bytes())) {
+    made.model.overhangs_at = memory.bytes.host + memory.bytes.size;
+  }
+  return made;
+}
+
+u64 object_table::add(entry made) {
+  if (free_.empty()) {
+    require(entries_.size() < most_objects, cudaErrorMemoryAllocation);
+    entries_.emplace_back();
+    free_.insert(entries_.size());
+  }
+  const u64 handle = free_.extract(free_.begin()).value();
+  entries_[handle - 1] = std::make_unique<entry>(std::move(made));
+  return handle;
+}
+
+const object_table::entry& object_table::live(u64 handle, bool is_texture) const {
+  require(handle - 1 < entries_.size());
+  const entry& found = *entries_[handle - 1];
+  require(found.is_live && found.request.sampling.has_value() == is_texture);
+  return found;
+}
+
+void object_table::destroy(u64 handle) {
+  entries_[handle - 1]->is_live = false;
+  destroyed_.insert(handle);
+}
+
+void object_table::recycle() { free_.merge(destroyed_); }
+
+const object& object_table::for_kernel(u64 handle) const {
+  static const object nothing;
+  if (handle - 1 < entries_.size()) return entries_[handle - 1]->model;
+  require(handle < small_handles, cudaErrorIllegalAddress);
+  return nothing;
+}
+
+}  // namespace texcheck::sim

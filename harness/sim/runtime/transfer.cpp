@@ -1,0 +1,86 @@
+#include "sim/runtime/transfer.hpp"
+
+#include <cstring>
+
+namespace texcheck::sim {
+namespace {
+
+using rules::buffer;
+
+constexpr u64 bytes_in_a_nanosecond = 50;
+
+/// One side of a copy, in the host's terms.
+struct box {
+  std::byte* first = nullptr;
+  std::size_t pitch = 0, rows = 0;
+  std::shared_ptr<storage> keeps{};
+
+  [[nodiscard]] std::byte* row(std::size_t y, std::size_t z) const {
+    return first + (z * rows + y) * pitch;
+  }
+};
+
+box box_of(const machine& m, const rules::copy_side& side) {
+  box found{nullptr, side.pitch, side.rows};
+  if (side.array) {
+    found.keeps = m.arrays.at(side.base)->texels;
+    found.first = found.keeps->data();
+  } else if (side.memory.is_cudas()) {
+    const mapping& home = *m.memory.mapping_at(side.base);
+    found.keeps = home.owner;
+    found.first = home.bytes.at(side.base);
+  } else {
+    found.first = reinterpret_cast<std::byte*>(side.base);  // NOLINT(performance-no-int-to-ptr)
+  }
+  found.first += side.start();
+  return found;
+}
+
+/// With no source, it fills.
+void move_rows(const box& to, const box& from, const cudaExtent& extent, int value) {
+  for (std::size_t z = 0; z < extent.depth; ++z) {
+    for (std::size_t y = 0; y < extent.height; ++y) {
+      from.first != nullptr ? std::memmove(to.row(y, z), from.row(y, z), extent.width)
+                            : std::memset(to.row(y, z), value, extent.width);
+    }
+  }
+}
+
+box staged(const box& from, const cudaExtent& extent) {
+  const auto copy = std::make_shared<storage>(extent.width * extent.height * extent.depth);
+  const box packed{copy->data(), extent.width, extent.height, copy};
+  move_rows(packed, from, extent, 0);
+  return packed;
+}
+
+bool is_pageable(const rules::copy_side& side) { return !side.array && !side.memory.is_cudas(); }
+
+bool host_sees(const rules::copy_side& side) {
+  return !side.array && side.memory.is != buffer::kind::device;
+}
+
+}  // namespace
+
+void transfer(machine& m, const rules::copy_request& copy, async_on async, int value) {
+  const std::shared_ptr<stream> on = m.stream_for(async.value_or(nullptr));
+  rules::vet(copy, m.current().properties);
+  if (copy.is_empty()) return;
+  const cudaExtent extent = copy.extent;
+  const std::size_t bytes = extent.width * extent.height * extent.depth;
+
+  // Between device memories, even a plain copy or memset returns before it is done. From pageable
+  // memory, an Async copy has taken its data by the time that it returns.
+  constexpr std::size_t most_staged = 16 << 20;
+  const bool from_pageable = copy.from && is_pageable(*copy.from);
+  const bool waits = is_pageable(copy.to) || (from_pageable && bytes > most_staged) ||
+                     (!async && (host_sees(copy.to) || (copy.from && host_sees(*copy.from))));
+  box from = copy.from ? box_of(m, *copy.from) : box{};
+  if (from_pageable && !waits) from = staged(from, extent);
+  m.enqueue(on, [=, to = box_of(m, copy.to), &clock = m.devices[on->device].nanoseconds] {
+    move_rows(to, from, extent, value);
+    clock += bytes / bytes_in_a_nanosecond;
+  });
+  if (waits) m.wait_for(end_of(on));
+}
+
+}  // namespace texcheck::sim
