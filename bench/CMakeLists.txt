@@ -1,3 +1,8 @@
 # The sampler as a library for sampler.py to time. Built only on request.
 add_library(bench_sampler MODULE EXCLUDE_FROM_ALL sampler.cpp)
 target_link_libraries(bench_sampler PRIVATE texcheck_headers texcheck_options)
+
+add_executable(backproject EXCLUDE_FROM_ALL backproject.cu)
+target_link_libraries(backproject PRIVATE texcheck_headers texcheck_options CUDA::cudart)
+# The plain loop gets the same instruction set as the simulator does.
+target_compile_options(backproject PRIVATE -Xcompiler=-march=native,-ffp-contract=off)

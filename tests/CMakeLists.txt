@@ -13,19 +13,22 @@ target_link_libraries(fast_math_sampler PRIVATE texcheck_options texcheck_header
 target_compile_options(fast_math_sampler PRIVATE -O3 -ffast-math -fvisibility=hidden)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
-add_executable(harness_tests ${sources} support/sandbox.cpp)
+add_executable(harness_tests ${sources} support/sandbox.cpp sim/run_text.cpp)
 target_include_directories(harness_tests PRIVATE .)
 # They spend their time in other processes, so optimizing them would only slow the build.
 target_compile_options(harness_tests PRIVATE -O0)
 # The vector code exists only when it is optimized.
 set_source_files_properties(sampler/batch_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(harness_tests PRIVATE
-  texcheck_options texcheck_conform fast_math_sampler Catch2::Catch2WithMain pugixml::pugixml)
+  texcheck_options texcheck_conform texcheck_sim_kernel fast_math_sampler
+  Catch2::Catch2WithMain pugixml::pugixml)
 target_compile_definitions(harness_tests PRIVATE
   TEXCHECK_PROGRAM="$<TARGET_FILE:texcheck>" TEXCHECK_SOURCE="${PROJECT_SOURCE_DIR}"
+  SIM_PROGRAMS="${CMAKE_CURRENT_BINARY_DIR}/sim"
   MOCK_CUDA="$<TARGET_FILE:mock_cuda>" MOCK_CASE="$<TARGET_FILE:mock_case>")
-add_dependencies(harness_tests texcheck mock_case)
-catch_discover_tests(harness_tests TEST_PREFIX "harness: " PROPERTIES LABELS harness TIMEOUT 120)
+add_dependencies(harness_tests texcheck cases mock_case)
+catch_discover_tests(harness_tests TEST_PREFIX "harness: " PROPERTIES LABELS harness TIMEOUT 120
+  SKIP_REGULAR_EXPRESSION "SKIPPED")
 
 add_test(NAME "harness: an installation works after it is moved"
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh" "${CMAKE_COMMAND}" "${PROJECT_BINARY_DIR}")
@@ -46,3 +49,5 @@ if(NOT TEXCHECK_REQUIRE_GPU)
   set_tests_properties(sampler/example sampler/conform PROPERTIES
     SKIP_REGULAR_EXPRESSION "SKIPPED;this needs a GPU")
 endif()
+
+add_subdirectory(sim)

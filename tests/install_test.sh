@@ -8,8 +8,8 @@ prefix="$scratch/moved été"
 mv "$scratch/first" "$prefix"
 
 diff <("$2/bin/texcheck" list) <("$prefix/bin/texcheck" list)
-"$prefix/bin/texcheck" run handles/texture-references.broken
-libraries=$(env -u LD_LIBRARY_PATH ldd "$prefix/bin/texcheck" "$prefix"/libexec/texcheck/*/*.fixed)
+"$prefix/bin/texcheck" run --backend sim handles
+libraries=$(env -u LD_LIBRARY_PATH ldd "$prefix/bin/texcheck" "$prefix"/lib/texcheck/sim/* "$prefix"/libexec/texcheck/*/*.fixed)
 if grep -F -e "not found" -e "$2" <<<"$libraries"; then
   echo "the installation is missing a library, or takes one from the build folder"
   exit 1

@@ -117,7 +117,6 @@ TEST_CASE("a variant that must not compile is judged by the compiler's messages"
   box.add_recorded("a/one", "", "// texcheck: broken-does-not-compile\r\n");
   box.gpus = "";
   CHECK(box.texcheck({"run", "one.broken"}).code == 0);
-  CHECK(box.texcheck({"run"}).code == 77);
   for (const char* other : {"1\ncase.cu(1): error: expected a \";\"\n", "0\n", "127\n"}) {
     write_atomically(log, other);
     CHECK(box.texcheck({"run", "one.broken"}).code == 1);

@@ -1,5 +1,6 @@
 #include <catch2/generators/catch_generators.hpp>
 
+#include "runner/text.hpp"
 #include "support/sandbox.hpp"
 
 using namespace texcheck::runner;
@@ -42,15 +43,16 @@ TEST_CASE("a misspelt trait is refused") {
   CHECK_THAT(box.texcheck({"list"}).output, contains("case.cu: unknown trait 'all-device'"));
 }
 
-TEST_CASE("without a usable GPU, run skips and says why, unless a GPU was demanded") {
+TEST_CASE("without a usable GPU, run takes the simulator and says why, unless a GPU was demanded") {
   sandbox box;
   box.add_recorded("a/one", acts("wrong"));
   const auto [gpus, why] = GENERATE(table<std::string, std::string>(
       {{"", "no CUDA-capable device"}, {"Pascal:old", "below 7.5"}}));
   box.gpus = gpus;
-  const process_result skipped = box.texcheck({"run"});
-  CHECK(skipped.code == 77);
-  CHECK_THAT(skipped.output, contains("0 passed, 0 failed, 2 skipped") && contains(why));
+  const process_result simulated = box.texcheck({"run"});
+  const auto report = split_lines(simulated.output);
+  CHECK_THAT(report.front(), contains("the simulator") && contains(why));
+  CHECK_THAT(report.back(), contains("0 skipped") && contains("the simulator") && contains(why));
   for (const char* command : {"run --backend gpu", "run --device 0", "record", "devices"}) {
     const process_result refused = box.shell(std::string("texcheck ") + command);
     CHECK(refused.code == 2);
@@ -106,4 +108,18 @@ TEST_CASE("a signal leaves no child behind and no golden half made") {
   CHECK(stopped.code == number);
   CHECK(has_ended(std::stoi(read_file(box.path("pid")))));
   CHECK_FALSE(exists(box.path("share/texcheck/expected")));
+}
+
+TEST_CASE("the simulator's options are checked") {
+  const sandbox box;
+  box.add_recorded("a/one", acts("wrong"));
+  const auto [options, why] = GENERATE(table<std::string, std::string>({
+      {"run --backend sim --sanitize memcheck", "needs a GPU"},
+      {"run --backend sim --sim-devices 0", "--sim-devices"},
+      {"run --backend sim --sim-devices 3 --device 3", "the simulator has 3"},
+      {"record --backend sim", "must be recorded on a GPU"},
+  }));
+  const process_result refused = box.shell("texcheck " + options);
+  CHECK(refused.code == 2);
+  CHECK_THAT(refused.output, contains(why));
 }

@@ -10,15 +10,13 @@ using namespace texcheck;
 using namespace texcheck::conform;
 
 TEST_CASE("a batch gives the single fetch's bits, with each instruction set that runs here") {
-  constexpr std::size_t count = 3 * detail::block_length + 5;
+  constexpr std::size_t count = 2 * detail::block_length + 5;
   int vectorized = 0, one_by_one = 0;
   for (int index = 0; index < 12000; ++index) {
     const trial what = sweep_trial(7, index, count);
     if (what.is_surface() || what.bytes() > host_bytes / 8 || what.form != request::kind::plain) {
       continue;
     }
-    const bool is_float = what.format.f == cudaChannelFormatKindFloat && what.format.x == 32;
-    if (!is_float && index % 16 != 0) continue;
     if (what.function != geometry::array2d && what.function != geometry::array3d &&
         what.function != geometry::layered2d)
       continue;
@@ -36,13 +34,13 @@ TEST_CASE("a batch gives the single fetch's bits, with each instruction set that
       return request{pattern.shape, {x[i], y[i], z[i]}, pattern.index};
     };
     INFO(describe(what));
-    for (const detail::block_fetcher fetcher : detail::block_fetchers()) {
+    for (const auto fetcher : detail::block_fetchers<detail::block_length>()) {
       std::vector<float4> got(count);
       detail::fetch_batch(model, pattern, x.data(), y.data(), z.data(), count, got.data(), fetcher);
       REQUIRE_THAT(results(got), fetched_from(model, count, request_for));
     }
   }
-  CHECK(vectorized > 200);
+  CHECK(vectorized > 1000);
   CHECK(one_by_one > 100);
 }
 

@@ -38,6 +38,7 @@ bool has_ended(int pid) {
 sandbox::sandbox() {
   fs::create_directories(path("bin"));
   fs::copy_file(TEXCHECK_PROGRAM, path("bin/texcheck"));
+  fs::create_symlink(fs::path(TEXCHECK_PROGRAM).parent_path() / "../lib", path("lib"));
   // LD_PRELOAD cannot hold a path with a space.
   fs::create_symlink(MOCK_CUDA, scratch_.path() / "mock.so");
 }

@@ -1,7 +1,6 @@
 #include "sim/isa/access.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "sim/kernel/error.hpp"
 
@@ -11,7 +10,7 @@ namespace {
 /// Adds the lane to `global` if the address is in global memory.
 std::byte* place_of(warp& w, access_space space, u64 address, std::size_t bytes, bool writes,
                     int lane, lane_mask& global) {
-  require(address % bytes == 0, cudaErrorMisalignedAddress);
+  require((address & (bytes - 1)) == 0, cudaErrorMisalignedAddress);
   const lane_region in = region_of(w, space, address, writes);
   require(in.first.holds(address, bytes), cudaErrorIllegalAddress);
   if (in.global) global |= 1U << lane;
@@ -41,15 +40,18 @@ op& emit_access(assembler& a, handler run, access_space space, const ptx::term& 
   return made;
 }
 
-void read_bytes(warp& w, int lane, u64 address, void* to, std::size_t bytes) {
-  per_lane<std::byte*> places{};
+const std::byte* reach_one(warp& w, int lane, u64 address, std::size_t bytes) {
+  per_lane<std::byte*> places;
   lane_mask global = 0;
   places[lane] = place_of(w, access_space::generic, address, bytes, false, lane, global);
-  if (pending_writes* held = w.owner().held_writes()) held->divert_reads(places, global);
-  std::memcpy(to, places[lane], bytes);
+  pending_writes* held = w.owner().held_writes();
+  if (global != 0 && held != nullptr && held->may_touch(places[lane], places[lane])) {
+    held->divert_reads(places, global);
+  }
+  return places[lane];
 }
 
-void reach_each(warp& w, const op& o, std::size_t bytes, bool writes,
+void reach(warp& w, const op& o, std::size_t bytes, bool writes,
                 per_lane<std::byte*>& places) {
   lane_mask global = 0;
   for (int lane = 0; lane < warp_size; ++lane) {

@@ -17,11 +17,12 @@ access_space take_space(statement& s);
 op& emit_access(assembler& a, handler run, access_space space, const ptx::term& address,
                 std::span<const slot> values);
 
-/// Copies from a generic address, as one lane sees it. Throws `failure` as the GPU would fault.
-void read_bytes(warp& w, int lane, u64 address, void* to, std::size_t bytes);
+/// Where one lane reads a generic address. Throws `failure` as the GPU would fault.
+const std::byte* reach_one(warp& w, int lane, u64 address, std::size_t bytes);
 
-/// reach() for lanes that fall in several regions, or fault.
-void reach_each(warp& w, const op& o, std::size_t bytes, bool writes, per_lane<std::byte*>& places);
+/// Where each active lane's access lies. The other lanes get a place that is safe to read. Throws
+/// `failure` as the GPU would fault.
+void reach(warp& w, const op& o, std::size_t bytes, bool writes, per_lane<std::byte*>& places);
 
 inline u64 address_of(const op& o, const reg& base, int lane) {
   if (static_cast<access_space>(o.variant) != access_space::shared) {
@@ -47,37 +48,38 @@ inline lane_region region_of(warp& w, access_space space, u64 address, bool writ
   return {w.owner().global(address, w.current_op()), 0, true};
 }
 
-/// Where each active lane's access lies. The other lanes get a place that is safe to read. Throws
-/// `failure` as the GPU would fault.
-inline void reach(warp& w, const op& o, std::size_t bytes, bool writes,
-                      per_lane<std::byte*>& places) {
-  const auto space = static_cast<access_space>(o.variant);
-  const reg& base = w.in(o.in[0]);
-  const int first = w.first_active();
-  const u64 leader = address_of(o, base, first);
-  const lane_region in = region_of(w, space, leader, writes);
-  const u64 last_offset = in.first.size - bytes;
+/// A warp's accesses in the usual case: all sound, and within one region.
+struct nearby_places {
+  std::byte* base;
+  per_lane<u32> offsets;  ///< 0 for a lane that is not active
+  bool global;
 
-  u64 astray = in.first.size < bytes ? ~u64{0} : 0, low_bits = 0;
-  per_lane<u64> offsets;
-  for (int lane = 0; lane < warp_size; ++lane) {
-    const u64 address = w.enabled()[lane] != 0 ? address_of(o, base, lane) : leader;
-    offsets[lane] = address - in.first.begin;
-    astray |= offsets[lane] | (last_offset - offsets[lane]);
-    low_bits |= address;
+  /// Returns false if this is not that case.
+  bool find(warp& w, const op& o, u32 bytes, bool writes) {
+    const reg& address = w.in(o.in[0]);
+    const int first = w.first_active();
+    const u64 leader = address_of(o, address, first);
+    const lane_region in = region_of(w, static_cast<access_space>(o.variant), leader, writes);
+    if (!in.first.holds(leader, bytes)) return false;
+
+    // The lanes may differ in their low words, as far as the region goes and no carry arises.
+    const bool shared = static_cast<access_space>(o.variant) == access_space::shared;
+    const u32 low = address.low[first], high = address.high[first];
+    const auto below = static_cast<u32>(std::min<u64>(leader - in.first.begin, shared ? ~0U : low));
+    const u64 above = std::min<u64>(in.first.begin + in.first.size - bytes - leader, shared ? ~0U : ~low);
+    u32 furthest = 0, high_bits = 0, low_bits = 0;
+    for (int lane = 0; lane < warp_size; ++lane) {
+      const u32 step = address.low[lane] - low, offset = (step + below) & w.enabled()[lane];
+      furthest = std::max(furthest, offset);
+      low_bits |= step & w.enabled()[lane];
+      high_bits |= (address.high[lane] ^ high) & w.enabled()[lane];
+      offsets[lane] = offset + lane * static_cast<u32>(in.stride);
+    }
+    base = in.first.at(leader) - below;
+    global = in.global;
+    return furthest <= below + above && (shared || high_bits == 0) &&
+           ((low_bits | leader) & (bytes - 1)) == 0;
   }
-  if (astray >> 63 != 0 || (low_bits & (bytes - 1)) != 0) {
-    reach_each(w, o, bytes, writes, places);
-    return;
-  }
-  for (int lane = 0; lane < warp_size; ++lane) {
-    places[lane] = in.first.host + offsets[lane] + lane * in.stride;
-  }
-  pending_writes* held = in.global ? w.owner().held_writes() : nullptr;
-  if (held != nullptr && writes) held->divert_writes(places, w.active(), bytes);
-  if (held != nullptr && !writes && held->may_touch(in.first.host, in.first.host + in.first.size)) {
-    held->divert_reads(places, w.active());
-  }
-}
+};
 
 }  // namespace texcheck::sim

@@ -43,6 +43,10 @@ assembler::assembler(const program& whole, const placement& variables)
 kernel assembler::assemble(const program::symbol& entry) && {
   code_.routines.push_back({entry.file, entry.function});
   for (routine_ = 0; routine_ < code_.routines.size(); ++routine_) assemble_routine();
+  for (const std::size_t at : counted_) {
+    op& one = code_.ops[at];
+    for (one.count = 4; one.count > 0 && !read_.contains(one.out[one.count - 1]);) --one.count;
+  }
   code_.shared_bytes = round_up(code_.shared_bytes, dynamic_shared_alignment);
   code_.constants[0] = filled_with(reserved_shared_bytes + code_.shared_bytes);
   return std::move(code_);
@@ -105,7 +109,9 @@ void assembler::assemble_instruction(const ptx::instruction& source) {
   } catch (const unsupported& why) {
     code_.ops.resize(start);
     code_.origins.resize(start);
-    std::erase_if(jumps_, [&](std::size_t jump) { return jump >= start; });
+    for (auto* ops : {&jumps_, &counted_}) {
+      while (!ops->empty() && ops->back() >= start) ops->pop_back();
+    }
     emit(report_problem).immediate = code_.problems.size();
     code_.problems.emplace_back(why.what());
   }
@@ -268,6 +274,7 @@ std::size_t assembler::label(std::string_view name) {
 }
 
 void assembler::note_use(slot which, bool writes) {
+  if (!writes) read_.insert(which);
   const auto [entry, is_new] = first_written_in_.try_emplace(which, stretch_);
   int& written_in = entry->second;
   const bool safe = is_new ? writes : written_in == stretch_ || written_in == opening_stretch_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,8 @@ class assembler {
   /// The reference is good until the next op is emitted.
   op& emit(handler run);
 
+  /// Sets the last op's count to the number of its results, up to the last one that is ever read.
+  void count_used_results() { counted_.push_back(code_.ops.size() - 1); }
   /// Sets the last op's immediate to the label's op, once that is known.
   void aim_at(std::string_view name);
   /// Makes a table of the labels in a .branchtargets list, and returns its number.
@@ -79,6 +82,8 @@ class assembler {
   slot next_temporary_ = first_temporary;
   std::size_t last_applied_ = 0;   ///< the number of ops just after the latest primitive
   std::vector<std::size_t> jumps_;  ///< ops whose immediate is still an instruction's index
+  std::vector<std::size_t> counted_;
+  std::set<slot> read_;
 
   /// A stretch of code has one way in. A register is safe if one stretch writes it before all uses.
   int stretch_ = 0, opening_stretch_ = 0;

@@ -16,7 +16,7 @@ void branch(warp& w, const op& o) { w.jump(w.active(), static_cast<u32>(o.immedi
 void branch_if(warp& w, const op& o) {
   const reg& predicate = w.in(o.in[0]);
   lane_mask set = 0;
-  for (int lane = 0; lane < warp_size; ++lane) set |= (predicate.low[lane] & 1) << lane;
+  for (int lane = 0; lane < warp_size; ++lane) set |= (0 - predicate.low[lane]) & lane_bits[lane];
   w.jump(w.active() & (o.variant != 0 ? ~set : set), static_cast<u32>(o.immediate));
 }
 

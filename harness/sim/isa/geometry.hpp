@@ -20,19 +20,22 @@ inline bool has_layer(geometry shape) {
          shape == geometry::layered_cubemap;
 }
 
+/// Those of `lanes` whose value is the first one's.
+inline lane_mask lanes_like(const per_lane<u32>& values, lane_mask lanes) {
+  const u32 first = values[std::countr_zero(lanes)];
+  lane_mask alike = 0;
+  for (int lane = 0; lane < warp_size; ++lane) alike |= values[lane] == first ? lane_bits[lane] : 0;
+  return alike & lanes;
+}
+
 /// Calls `use(object, lanes)` for each handle that the active lanes have in `in[0]`.
 template <class Function>
 void for_each_object(warp& w, const op& o, const Function& use) {
   const reg& handles = w.in(o.in[0]);
   for (lane_mask left = w.active(); left != 0;) {
     const int first = std::countr_zero(left);
-    lane_mask alike = 0;
-    for (int lane = 0; lane < warp_size; ++lane) {
-      const u32 difference =
-          (handles.low[lane] ^ handles.low[first]) | (handles.high[lane] ^ handles.high[first]);
-      alike |= static_cast<u32>(difference == 0) << lane;
-    }
-    use(w.owner().of().device->object_at(handles.get<u64>(first)), alike & left);
+    const lane_mask alike = lanes_like(handles.low, left) & lanes_like(handles.high, left);
+    use(w.owner().of().device->object_at(handles.get<u64>(first)), alike);
     left &= ~alike;
   }
 }

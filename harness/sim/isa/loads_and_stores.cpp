@@ -6,26 +6,61 @@
 namespace texcheck::sim {
 namespace {
 
+/// Whether each lane's access follows straight on the one before.
+bool is_one_run(const nearby_places& near, u32 bytes) {
+  u32 astray = 0;
+  for (u32 lane = 0; lane < warp_size; ++lane) astray |= near.offsets[lane] ^ (near.offsets[0] + lane * bytes);
+  return astray == 0;
+}
+
 template <class Word>
 void load(warp& w, const op& o) {
-  per_lane<std::byte*> places;
-  reach(w, o, o.count * sizeof(Word), false, places);
-  load_words<Word>(w, o, places);
+  const auto bytes = static_cast<u32>(o.count * sizeof(Word));
+  const pending_writes* held = w.owner().held_writes();
+  nearby_places near;
+  const auto is_stale = [&] {
+    if (!near.global || held == nullptr || held->empty()) return false;
+    u32 nearest = ~0U, furthest = 0;
+    for (int lane = 0; lane < warp_size; ++lane) {
+      nearest = std::min(nearest, near.offsets[lane] | ~w.enabled()[lane]);
+      furthest = std::max(furthest, near.offsets[lane]);
+    }
+    return held->may_touch(near.base + nearest, near.base + furthest);
+  };
+  if (!near.find(w, o, bytes, false) || is_stale()) {
+    per_lane<std::byte*> places;
+    reach(w, o, bytes, false, places);
+    load_words<Word>(w, o, [&](int lane) { return places[lane]; });
+  } else if (is_one_run(near, 0)) {
+    load_words<Word>(w, o, [first = near.base + near.offsets[0]](int) { return first; });
+  } else if (is_one_run(near, sizeof(Word))) {
+    load_words<Word>(w, o, [first = near.base + near.offsets[0]](int lane) {
+      return first + lane * sizeof(Word);
+    });
+  } else {
+    load_words<Word>(w, o, [&](int lane) { return near.base + near.offsets[lane]; });
+  }
 }
 
 /// From a fixed address, such as a kernel's parameter.
 template <class Word>
 void load_once(warp& w, const op& o) {
-  std::array<Word, 4> words{};
-  read_bytes(w, w.first_active(), address_of(o, w.in(o.in[0]), 0), words.data(),
-             o.count * sizeof(Word));
-  for (int i = 0; i < o.count; ++i) w.assign<Word>(o.out[i], [&](int) { return words[i]; });
+  const std::byte* place =
+      reach_one(w, w.first_active(), address_of(o, w.in(o.in[0]), 0), o.count * sizeof(Word));
+  load_words<Word>(w, o, [&](int) { return place; });
 }
 
 template <class Word>
 void store(warp& w, const op& o) {
+  const auto bytes = static_cast<u32>(o.count * sizeof(Word));
   per_lane<std::byte*> places;
-  reach(w, o, o.count * sizeof(Word), true, places);
+  if (nearby_places near; near.find(w, o, bytes, true)) {
+    for (int lane = 0; lane < warp_size; ++lane) places[lane] = near.base + near.offsets[lane];
+    pending_writes* held = w.owner().held_writes();
+    if (near.global && held != nullptr) held->divert_writes(places, w.active(), bytes);
+  } else {
+    reach(w, o, bytes, true, places);
+  }
   store_words<Word>(w, o, 1, places, w.active());
 }
 

@@ -55,6 +55,8 @@ void add_special_registers(instruction_table& table) {
   define(table, "%lanemask_le", [](const warp&, int lane) { return (2U << lane) - 1; });
   define(table, "%lanemask_gt", [](const warp&, int lane) { return 0 - (2U << lane); });
   define(table, "%lanemask_ge", [](const warp&, int lane) { return 0 - (1U << lane); });
+  // Cooperative groups keep their scratch space there.
+  define(table, "%reserved_smem_offset_1", [](const warp&, int) { return 0; });
   define(table, "%dynamic_smem_size",
          [](const warp& w, int) { return static_cast<u32>(w.owner().of().dynamic_shared_bytes); });
   for (const char* name : {"%clock", "%clock64", "%globaltimer"}) {

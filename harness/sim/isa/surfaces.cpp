@@ -37,7 +37,7 @@ void read(warp& w, const op& o) {
   places.fill(nothing.data());
   const lane_mask hits = locate(w, o, o.count * sizeof(Word), places);
   if (pending_writes* held = w.owner().held_writes()) held->divert_reads(places, hits);
-  load_words<Word>(w, o, places);
+  load_words<Word>(w, o, [&](int lane) { return places[lane]; });
 }
 
 template <class Word>

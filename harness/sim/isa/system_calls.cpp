@@ -25,9 +25,7 @@ class caller {
 
   template <class T>
   [[nodiscard]] T at(u64 address) const {
-    T value{};
-    read_bytes(*warp_, lane_, address, &value, sizeof value);
-    return value;
+    return word_at<T>(reach_one(*warp_, lane_, address, sizeof(T)));
   }
 
   [[nodiscard]] std::string text_at(u64 address) const {

@@ -1,4 +1,5 @@
-// tex and tld4. op::variant is the geometry and op::form the request's kind.
+// tex and tld4. op::variant is the geometry, op::form the request's kind, and op::count the number
+// of channels that the kernel goes on to use.
 #include <algorithm>
 
 #include "sim/isa/assembler.hpp"
@@ -48,7 +49,21 @@ void require_mapped(const object& from, const sampler& model, const request& wha
   }
 }
 
-using channel_lanes = std::array<per_lane<u32>, 4>;
+using channel_lanes = detail::result_block<warp_size>;
+
+/// All lanes at once, from one layer.
+void fetch_together(const warp& w, const op& o, const object& from, detail::texel_grid grid,
+                    channel_lanes& results) {
+  static const auto fetcher = detail::block_fetchers<warp_size>().back();
+  grid.channels = std::min<int>(grid.channels, o.count);
+  if (has_layer(from.shape)) {
+    const request pattern{from.shape, {}, w.in(o.in[index_in]).get<s32>(w.first_active())};
+    grid.texels = detail::first_of_layer(*from.texture, pattern);
+  }
+  const auto floats = [&](int which) { return std::bit_cast<per_lane<float>>(w.in(o.in[which]).low); };
+  const auto x = floats(grid.indexed ? index_in : at_in), y = floats(at_in + 1), z = floats(at_in + 2);
+  fetcher(grid, {x.data(), y.data(), z.data()}, results);
+}
 
 void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
                 channel_lanes& results) {
@@ -56,6 +71,13 @@ void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
   if (!from.texture || !shape) return;
   if (from.anisotropic && static_cast<request::kind>(o.form) == request::kind::gradient) {
     throw unsupported("anisotropic filtering (maxAnisotropy above 1) is not simulated");
+  }
+  const bool one_layer =
+      !has_layer(from.shape) || lanes_like(w.in(o.in[index_in]).low, lanes) == lanes;
+  if (from.grid && static_cast<request::kind>(o.form) == request::kind::plain &&
+      lanes == w.active() && std::popcount(lanes) > 2 && one_layer) {
+    fetch_together(w, o, from, *from.grid, results);
+    return;
   }
   for (const int lane : lanes_in(lanes)) {
     const request what = request_of(w, o, *shape, lane);
@@ -66,11 +88,13 @@ void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
 }
 
 void fetch(warp& w, const op& o) {
-  channel_lanes results{};
+  static constexpr per_lane<u32> zeros{};
+  channel_lanes results;
+  for (int c = 0; c < o.count; ++c) std::memcpy(results[c], zeros.data(), sizeof zeros);
   for_each_object(w, o, [&](const object& from, lane_mask lanes) {
     fetch_from(w, o, from, lanes, results);
   });
-  for (int c = 0; c < 4; ++c) w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
+  for (int c = 0; c < o.count; ++c) w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
 }
 
 request::kind take_form(statement& s) {
@@ -113,6 +137,7 @@ void lower_fetch(assembler& a, statement& s) {
   }
   for (int c = 0; c < 4; ++c) made.out[c] = a.target(s.terms(0, 4)[c]);
   a.emit(made.run) = made;
+  a.count_used_results();
   // Nothing here is sparse, so every texel is resident.
   if (const auto& resident = s.operand(0).also) a.store(*resident, a.constant(1));
 }

@@ -14,11 +14,11 @@ Word word_at(const std::byte* place) {
   return value;
 }
 
-/// Into `out[0]` and on. Every lane's place must be safe to read.
-template <class Word>
-void load_words(warp& w, const op& o, const per_lane<std::byte*>& places) {
+/// Into `out[0]` and on. `place_of(lane)` must be safe to read for every lane.
+template <class Word, class Function>
+void load_words(warp& w, const op& o, const Function& place_of) {
   for (int i = 0; i < o.count; ++i) {
-    w.assign<Word>(o.out[i], [&](int lane) { return word_at<Word>(places[lane] + i * sizeof(Word)); });
+    w.assign<Word>(o.out[i], [&](int lane) { return word_at<Word>(place_of(lane) + i * sizeof(Word)); });
   }
 }
 

@@ -24,6 +24,13 @@ using per_lane = std::array<T, warp_size>;
 
 using lane_mask = u32;
 
+/// `1 << lane`, in a form that vector code can use.
+inline constexpr per_lane<u32> lane_bits = [] {
+  per_lane<u32> bits{};
+  for (int lane = 0; lane < warp_size; ++lane) bits[lane] = 1U << lane;
+  return bits;
+}();
+
 /// `for (int lane : lanes_in(mask))`
 class lanes_in {
  public:

@@ -4,7 +4,7 @@
 #include <vector_types.h>
 
 #include <optional>
-#include <texcheck/sampler.hpp>
+#include <texcheck/batch.hpp>
 #include <texcheck/surface.hpp>
 
 #include "sim/kernel/code.hpp"
@@ -35,6 +35,8 @@ struct object {
   /// For a texture that is described as larger than the memory under it, where that memory ends.
   const std::byte* overhangs_at = nullptr;
   bool anisotropic = false;
+  /// If a whole warp's plain fetches can be made at once.
+  std::optional<detail::texel_grid> grid{};
 };
 
 class device_view {

@@ -15,8 +15,7 @@ void pending_writes::divert_writes(per_lane<std::byte*>& places, lane_mask lanes
     if (current == nullptr || current->home != home) {
       u32& entry = entry_for(home);
       if (entry == 0) {
-        begin_ = lines_.empty() ? home : std::min<const std::byte*>(begin_, home);
-        end_ = std::max<const std::byte*>(end_, home + line_bytes);
+        cover(home);
         lines_.push_back({{}, home, 0});
         std::memcpy(lines_.back().bytes.data(), home, line_bytes);
         entry = static_cast<u32>(lines_.size());
@@ -51,7 +50,7 @@ void pending_writes::commit() {
   }
   lines_.clear();
   std::ranges::fill(index_, 0);
-  begin_ = end_ = nullptr;
+  ranges_.clear();
 }
 
 std::size_t pending_writes::offset_in_line(const std::byte* place) {
@@ -64,6 +63,20 @@ u32& pending_writes::entry_for(const std::byte* home) {
     u32& entry = index_[at++ & (index_.size() - 1)];
     if (entry == 0 || lines_[entry - 1].home == home) return entry;
   }
+}
+
+void pending_writes::cover(const std::byte* home) {
+  constexpr std::size_t most_ranges = 6, near = 64 << 10;
+  const auto at = reinterpret_cast<std::uintptr_t>(home);
+  auto close = std::ranges::find_if(ranges_, [&](const range& one) {
+    return at + near >= reinterpret_cast<std::uintptr_t>(one.first) &&
+           at <= reinterpret_cast<std::uintptr_t>(one.last) + near;
+  });
+  if (close == ranges_.end()) {
+    if (ranges_.size() < most_ranges) ranges_.push_back({home, home});
+    close = ranges_.end() - 1;
+  }
+  *close = {std::min(close->first, home), std::max(close->last, home + line_bytes - 1)};
 }
 
 void pending_writes::make_room() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -11,9 +12,12 @@ namespace texcheck::sim {
 /// result independent of timing, even that of a kernel with a race.
 class pending_writes {
  public:
-  /// Whether some byte from `first` to `last` may have been written.
+  [[nodiscard]] bool empty() const { return lines_.empty(); }
+
+  /// Whether an access that starts from `first` to `last` may meet one of them.
   [[nodiscard]] bool may_touch(const std::byte* first, const std::byte* last) const {
-    return first < end_ && last >= begin_;
+    return std::ranges::any_of(ranges_,
+                               [&](const range& one) { return first <= one.last && last >= one.first; });
   }
 
   /// Replaces each lane's address by the place to write to, which is good until the next call.
@@ -34,14 +38,19 @@ class pending_writes {
     u64 written;  ///< a bit for each byte
   };
 
+  struct range {
+    const std::byte *first, *last;
+  };
+
   static std::size_t offset_in_line(const std::byte* place);
   /// The entry of `index_` that has this line, or the free one where it belongs.
   u32& entry_for(const std::byte* home);
   void make_room();
+  void cover(const std::byte* home);
 
   std::vector<line> lines_;
   std::vector<u32> index_;  ///< a hash table of positions in `lines_`, counted from 1
-  const std::byte *begin_ = nullptr, *end_ = nullptr;
+  std::vector<range> ranges_;  ///< a few, about one for each buffer that is written
 };
 
 }  // namespace texcheck::sim

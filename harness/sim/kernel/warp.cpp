@@ -122,7 +122,7 @@ void warp::suspend(waits on, u8 barrier) {
 void warp::activate(lane_mask lanes) {
   if (lanes == active_) return;
   active_ = lanes;
-  for (int lane = 0; lane < warp_size; ++lane) enabled_[lane] = 0 - (lanes >> lane & 1);
+  for (int lane = 0; lane < warp_size; ++lane) enabled_[lane] = (lanes & lane_bits[lane]) != 0 ? ~0U : 0;
 }
 
 bool warp::choose() {

@@ -32,7 +32,12 @@ class warp {
   void assign(slot which, const Function& value_of) {
     per_lane<T> values;
     for (int lane = 0; lane < warp_size; ++lane) values[lane] = value_of(lane);
-    blend(out(which), values, enabled_);
+    reg& to = out(which);
+    if (active_ != ~lane_mask{0}) {
+      blend(to, values, enabled_);
+      return;
+    }
+    for (int lane = 0; lane < warp_size; ++lane) to.set(lane, values[lane]);
   }
 
   [[nodiscard]] lane_mask active() const { return active_; }

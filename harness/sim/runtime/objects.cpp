@@ -12,7 +12,8 @@ constexpr u64 small_handles = 4096;
 void add_texture(object_table::entry& to, const image& texels, cudaTextureDesc sampling) {
   // Only a fetch with gradients has a direction to be anisotropic in.
   to.model.anisotropic = std::exchange(sampling.maxAnisotropy, 0) > 1;
-  to.model.texture.emplace(texels, sampling);
+  const sampler& model = to.model.texture.emplace(texels, sampling);
+  if (detail::suits_blocks(model)) to.model.grid = detail::grid_of(model, {});
   to.model.shape = texels.shape();
 }
 
@@ -69,6 +70,7 @@ object_table::entry object_table::over(const rules::object_request& request,
                                    pitched.pitchInBytes),
               request.sampling.value_or(cudaTextureDesc{}));
   if (!memory.bytes.holds(request.storage, request.linear_bytes())) {
+    made.model.grid.reset();
     made.model.overhangs_at = memory.bytes.host + memory.bytes.size;
   }
   return made;

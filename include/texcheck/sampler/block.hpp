@@ -1,11 +1,11 @@
-// Linear filtering of float texels, a block of fetches at a time. These are the sampler's own
-// steps, in loops that the compiler turns into vector code.
+// A block of fetches at a time. These are the sampler's own steps, in loops that the compiler turns
+// into vector code.
 #pragma once
 
 #include <vector>
 
 #include "address.hpp"
-#include "blend.hpp"
+#include "channel.hpp"
 #include "request.hpp"
 
 #ifdef __clang__
@@ -17,92 +17,118 @@
 
 namespace texcheck::detail {
 
-constexpr int block_length = 128;
-
-/// Where a block's coordinates fall along one axis.
+/// Where a block's N coordinates fall along one axis.
+template <int N>
 struct span_block {
-  int lower[block_length], upper[block_length], fraction[block_length];
+  int lower[N], upper[N], fraction[N];
 };
 
-/// What a batch reads. Steps count floats.
-struct float_grid {
-  const float* texels;
+template <int N>
+struct spans_of {
+  const span_block<N> &x, &y, &z;
+};
+
+/// What a batch reads. Steps count channels.
+struct texel_grid {
+  const void* texels;
+  channel type;
   int channels, steps[3];
-  bool volume, bordered;
+  bool volume, bordered, filtered;
+  bool indexed;  ///< as by tex1Dfetch: the bits of each x are an int
   axis axes[3];
   texel border;
 };
 
-template <cudaTextureAddressMode Mode, bool Normalized>
-TEXCHECK_STAGE void locate_block(const float* coordinates, axis along, span_block& out) {
+template <bool Filtered, cudaTextureAddressMode Mode, bool Normalized, int N>
+TEXCHECK_STAGE void locate_block(const float* coordinates, axis along, span_block<N>& out) {
   // With these known, no branch is left in the loop.
   const axis known{along.size, Mode, Normalized ? greater(along.precision, 1) : 0};
-  for (int i = 0; i < block_length; ++i) {
-    const span found = filtered_texels(coordinates[i], known);
+  for (int i = 0; i < N; ++i) {
+    const span found =
+        Filtered ? filtered_texels(coordinates[i], known) : nearest_texel(coordinates[i], known);
     out.lower[i] = found.lower;
     out.upper[i] = found.upper;
     out.fraction[i] = found.fraction;
   }
 }
 
-TEXCHECK_STAGE void locate_block(const float* coordinates, axis along, span_block& out) {
+template <bool Filtered, int N>
+TEXCHECK_STAGE void locate_block(const float* coordinates, axis along, span_block<N>& out) {
   const bool normalized = along.precision != 0;
   if (along.mode == cudaAddressModeWrap) {
-    locate_block<cudaAddressModeWrap, true>(coordinates, along, out);
+    locate_block<Filtered, cudaAddressModeWrap, true>(coordinates, along, out);
   } else if (along.mode == cudaAddressModeMirror) {
-    locate_block<cudaAddressModeMirror, true>(coordinates, along, out);
+    locate_block<Filtered, cudaAddressModeMirror, true>(coordinates, along, out);
   } else if (along.mode == cudaAddressModeClamp) {
-    normalized ? locate_block<cudaAddressModeClamp, true>(coordinates, along, out)
-               : locate_block<cudaAddressModeClamp, false>(coordinates, along, out);
+    normalized ? locate_block<Filtered, cudaAddressModeClamp, true>(coordinates, along, out)
+               : locate_block<Filtered, cudaAddressModeClamp, false>(coordinates, along, out);
   } else {
-    normalized ? locate_block<cudaAddressModeBorder, true>(coordinates, along, out)
-               : locate_block<cudaAddressModeBorder, false>(coordinates, along, out);
+    normalized ? locate_block<Filtered, cudaAddressModeBorder, true>(coordinates, along, out)
+               : locate_block<Filtered, cudaAddressModeBorder, false>(coordinates, along, out);
+  }
+}
+
+template <int N>
+TEXCHECK_STAGE void index_block(const float* indices, int size, span_block<N>& out) {
+  for (int i = 0; i < N; ++i) {
+    out.lower[i] = out.upper[i] =
+        address(bit_cast<int>(indices[i]), {size, cudaAddressModeBorder, 0});
   }
 }
 
 /// Turns indices into offsets from the first texel. What lies outside stays negative.
-TEXCHECK_STAGE void scale_block(span_block& spans, int step) {
-  for (int i = 0; i < block_length; ++i) {
+template <int N>
+TEXCHECK_STAGE void scale_block(span_block<N>& spans, int step) {
+  for (int i = 0; i < N; ++i) {
     spans.lower[i] *= step;
     spans.upper[i] *= step;
   }
 }
 
-using corner_block = std::uint32_t[4][block_length];
+template <int N>
+using corner_block = std::uint32_t[4][N];
 
-/// The four texels of each fetch in one slice.
-template <bool Volume, bool Bordered>
-TEXCHECK_STAGE void load_block(const float* texels, std::uint32_t border, const span_block& x,
-                               const span_block& y, const int* z, corner_block& out) {
-  for (int corner = 0; corner < 4; ++corner) {
+/// The first `Corners` of the four texels of each fetch, in one slice.
+template <bool Volume, bool Bordered, int Corners = 4, class Word, int N>
+TEXCHECK_STAGE void load_block(const Word* texels, std::uint32_t border, const span_block<N>& x,
+                               const span_block<N>& y, const int* z, corner_block<N>& out) {
+  for (int corner = 0; corner < Corners; ++corner) {
     const int* columns = (corner & 1) != 0 ? x.upper : x.lower;
     const int* rows = (corner & 2) != 0 ? y.upper : y.lower;
-    for (int i = 0; i < block_length; ++i) {
+    int offsets[N];
+    std::uint32_t inside[N];
+    for (int i = 0; i < N; ++i) {
       const int slice = Volume ? z[i] : 0;
-      const bool inside = !Bordered || (columns[i] | rows[i] | slice) >= 0;
-      const int offset = static_cast<int>(only_if(inside, columns[i] + rows[i] + slice));
-      out[corner][i] =
-          only_if(inside, bit_cast<std::uint32_t>(texels[offset])) | only_if(!inside, border);
+      inside[i] = only_if(!Bordered || (columns[i] | rows[i] | slice) >= 0, ~0U);
+      offsets[i] = static_cast<int>(inside[i] & (columns[i] + rows[i] + slice));
+    }
+    for (int i = 0; i < N; ++i) {
+      Word word;
+      memcpy(&word, texels + offsets[i], sizeof word);
+      out[corner][i] = word;
+    }
+    for (int i = 0; Bordered && i < N; ++i) {
+      out[corner][i] = (out[corner][i] & inside[i]) | (border & ~inside[i]);
     }
   }
 }
 
 /// The same where each fetch's two columns are always side by side, or one: half as many loads.
-template <bool Volume>
-TEXCHECK_STAGE void load_pairs(const float_grid& grid, const span_block& x, const span_block& y,
-                               const int* z, corner_block& out) {
+template <bool Volume, int N>
+TEXCHECK_STAGE void load_pairs(const texel_grid& grid, const span_block<N>& x, const span_block<N>& y,
+                               const int* z, corner_block<N>& out) {
   const int last_pair = grid.axes[0].size - 2;
   for (int row = 0; row < 2; ++row) {
     const int* rows = row != 0 ? y.upper : y.lower;
-    int offsets[block_length];
-    for (int i = 0; i < block_length; ++i) {
+    int offsets[N];
+    for (int i = 0; i < N; ++i) {
       offsets[i] = lesser(x.lower[i], last_pair) + rows[i] + (Volume ? z[i] : 0);
     }
-    std::uint32_t pairs[block_length][2];
-    for (int i = 0; i < block_length; ++i) {
-      memcpy(pairs[i], grid.texels + offsets[i], sizeof pairs[i]);
+    std::uint32_t pairs[N][2];
+    for (int i = 0; i < N; ++i) {
+      memcpy(pairs[i], static_cast<const float*>(grid.texels) + offsets[i], sizeof pairs[i]);
     }
-    for (int i = 0; i < block_length; ++i) {
+    for (int i = 0; i < N; ++i) {
       const int first = lesser(x.lower[i], last_pair);
       const std::uint32_t left = pairs[i][0], right = pairs[i][1];
       out[2 * row][i] = x.lower[i] == first ? left : right;
@@ -112,30 +138,31 @@ TEXCHECK_STAGE void load_pairs(const float_grid& grid, const span_block& x, cons
 }
 
 /// Each loop is kept short enough for its values to stay in registers.
-template <bool Volume>
-TEXCHECK_STAGE void blend_block(const float_grid& grid, const span_block (&spans)[3], int channel,
+template <bool Volume, int N>
+TEXCHECK_STAGE void blend_block(const texel_grid& grid, const spans_of<N>& spans, int channel,
                                 std::uint32_t* __restrict out) {
   constexpr int slices = Volume ? 2 : 1;
   const auto& [x, y, z] = spans;
+  const auto* first = static_cast<const std::uint32_t*>(grid.texels) + channel;
   struct {
-    double units[block_length];
-    int exponent[block_length], most_positive[block_length];
-    std::uint32_t most_negative[block_length];
+    double units[N];
+    int exponent[N], most_positive[N];
+    std::uint32_t most_negative[N];
   } sums[slices];
 
   for (int s = 0; s < slices; ++s) {
-    corner_block texels;
+    corner_block<N> texels;
     const int* slice = s == 0 ? z.lower : z.upper;
     if (grid.bordered) {
-      load_block<Volume, true>(grid.texels + channel, grid.border.bits[channel], x, y, slice,
+      load_block<Volume, true>(first, grid.border.bits[channel], x, y, slice,
                                texels);
     } else if (grid.channels == 1 && grid.axes[0].mode == cudaAddressModeClamp &&
                grid.axes[0].size > 1) {
       load_pairs<Volume>(grid, x, y, slice, texels);
     } else {
-      load_block<Volume, false>(grid.texels + channel, 0, x, y, slice, texels);
+      load_block<Volume, false>(first, 0, x, y, slice, texels);
     }
-    for (int i = 0; i < block_length; ++i) {
+    for (int i = 0; i < N; ++i) {
       int weights[4];
       corner_weights(Volume ? slice_weight(256, z.fraction[i], s) : 256, x.fraction[i],
                      y.fraction[i], weights);
@@ -147,7 +174,7 @@ TEXCHECK_STAGE void blend_block(const float_grid& grid, const span_block (&spans
       sums[s].most_negative[i] = sum.most_negative;
     }
   }
-  for (int i = 0; i < block_length; ++i) {
+  for (int i = 0; i < N; ++i) {
     const auto sum = [&](int s) {
       return partial_sum{sums[s].units[i], sums[s].exponent[i], sums[s].most_positive[i],
                          sums[s].most_negative[i]};
@@ -157,54 +184,122 @@ TEXCHECK_STAGE void blend_block(const float_grid& grid, const span_block (&spans
   }
 }
 
-using result_block = std::uint32_t[4][block_length];
+template <class Word, encoding Is, int N>
+TEXCHECK_STAGE void decode_block(const std::uint32_t (&stored)[N], std::uint32_t* __restrict out) {
+  for (int i = 0; i < N; ++i) out[i] = decode({Is, 8 * sizeof(Word)}, stored[i]);
+}
 
-TEXCHECK_STAGE void fetch_block(const float_grid& grid, const float* const (&at)[3],
-                                result_block& out) {
-  span_block spans[3];
-  for (int a = 0; a < (grid.volume ? 3 : 2); ++a) {
-    locate_block(at[a], grid.axes[a], spans[a]);
-    if (grid.steps[a] != 1) scale_block(spans[a], grid.steps[a]);
-  }
-  for (int c = 0; c < grid.channels; ++c) {
-    grid.volume ? blend_block<true>(grid, spans, c, out[c])
-                : blend_block<false>(grid, spans, c, out[c]);
+/// Without filtering.
+template <class Word, int N>
+TEXCHECK_STAGE void pick_block(const texel_grid& grid, const spans_of<N>& spans, int channel,
+                               std::uint32_t* __restrict out) {
+  corner_block<N> texels;
+  load_block<true, true, 1>(static_cast<const Word*>(grid.texels) + channel,
+                            grid.border.bits[channel], spans.x, spans.y, spans.z.lower, texels);
+  if (sizeof(Word) == 4 || grid.type.is == encoding::unsigned_integer) {
+    memcpy(out, texels[0], sizeof texels[0]);
+  } else if (grid.type.is == encoding::unorm) {
+    decode_block<Word, encoding::unorm>(texels[0], out);
+  } else {
+    for (int i = 0; i < N; ++i) out[i] = decode(grid.type, texels[0][i]);
   }
 }
 
-using block_fetcher = void (*)(const float_grid&, const float* const (&)[3], result_block&);
+/// Linear filtering of normalized integers, whose weighted sum has at most 25 bits.
+template <class Word, int N>
+TEXCHECK_STAGE void sum_block(const texel_grid& grid, const spans_of<N>& spans, int channel,
+                              std::uint32_t* __restrict out) {
+  const auto& [x, y, z] = spans;
+  const int sign = grid.type.is == encoding::snorm ? 1 << (8 * sizeof(Word) - 1) : 0;
+  int sums[N] = {};
+  for (int s = 0; s < (grid.volume ? 2 : 1); ++s) {
+    corner_block<N> texels;
+    load_block<true, true>(static_cast<const Word*>(grid.texels) + channel,
+                           grid.border.bits[channel], x, y, s == 0 ? z.lower : z.upper, texels);
+    for (int i = 0; i < N; ++i) {
+      int weights[4];
+      corner_weights(slice_weight(256, z.fraction[i], s), x.fraction[i], y.fraction[i], weights);
+      for (int k = 0; k < 4; ++k) sums[i] += weights[k] * ((static_cast<int>(texels[k][i]) ^ sign) - sign);
+    }
+  }
+  for (int i = 0; i < N; ++i) out[i] = finish_integers(grid.type, sums[i]);
+}
 
-TEXCHECK_VECTORIZE inline void fetch_block_baseline(const float_grid& grid,
+template <class Word, int N>
+TEXCHECK_STAGE void fetch_channel(const texel_grid& grid, const spans_of<N>& spans, int channel,
+                                  std::uint32_t* out) {
+  if (!grid.filtered) {
+    pick_block<Word>(grid, spans, channel, out);
+  } else if constexpr (sizeof(Word) < 4) {
+    sum_block<Word>(grid, spans, channel, out);
+  } else {
+    grid.volume ? blend_block<true>(grid, spans, channel, out)
+                : blend_block<false>(grid, spans, channel, out);
+  }
+}
+
+template <int N>
+using result_block = std::uint32_t[4][N];
+
+/// Leaves alone the channels that the format lacks.
+template <int N>
+TEXCHECK_STAGE void fetch_block(const texel_grid& grid, const float* const (&at)[3],
+                                result_block<N>& out) {
+  span_block<N> spans[3];
+  int a = 0;
+  if (grid.indexed) index_block(at[0], grid.axes[0].size, spans[0]);
+  for (; a < (grid.indexed ? 1 : 2 + static_cast<int>(grid.volume)); ++a) {
+    if (grid.filtered) locate_block<true>(at[a], grid.axes[a], spans[a]);
+    if (!grid.filtered && !grid.indexed) locate_block<false>(at[a], grid.axes[a], spans[a]);
+    if (grid.steps[a] != 1) scale_block(spans[a], grid.steps[a]);
+  }
+  static constexpr span_block<N> unused{};
+  const spans_of<N> all{spans[0], a > 1 ? spans[1] : unused, a > 2 ? spans[2] : unused};
+  for (int c = 0; c < grid.channels; ++c) {
+    if (grid.type.bits == 8) fetch_channel<std::uint8_t>(grid, all, c, out[c]);
+    if (grid.type.bits == 16) fetch_channel<std::uint16_t>(grid, all, c, out[c]);
+    if (grid.type.bits == 32) fetch_channel<std::uint32_t>(grid, all, c, out[c]);
+  }
+}
+
+template <int N>
+using block_fetcher = void (*)(const texel_grid&, const float* const (&)[3], result_block<N>&);
+
+template <int N>
+TEXCHECK_VECTORIZE inline void fetch_block_baseline(const texel_grid& grid,
                                                     const float* const (&at)[3],
-                                                    result_block& out) {
+                                                    result_block<N>& out) {
   fetch_block(grid, at, out);
 }
 
 #ifdef __x86_64__
+template <int N>
 TEXCHECK_VECTORIZE
-__attribute__((target("avx2,fma"))) inline void fetch_block_avx2(const float_grid& grid,
+__attribute__((target("avx2,fma"))) inline void fetch_block_avx2(const texel_grid& grid,
                                                                  const float* const (&at)[3],
-                                                                 result_block& out) {
+                                                                 result_block<N>& out) {
   fetch_block(grid, at, out);
 }
 
+template <int N>
 TEXCHECK_VECTORIZE __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))) inline void
-fetch_block_avx512(const float_grid& grid, const float* const (&at)[3], result_block& out) {
+fetch_block_avx512(const texel_grid& grid, const float* const (&at)[3], result_block<N>& out) {
   fetch_block(grid, at, out);
 }
 #endif
 
 /// The builds of fetch_block() that this processor can run, with the fastest last.
-inline const std::vector<block_fetcher>& block_fetchers() {
-  static const std::vector<block_fetcher> usable = [] {
-    std::vector<block_fetcher> found{fetch_block_baseline};
+template <int N>
+const std::vector<block_fetcher<N>>& block_fetchers() {
+  static const std::vector<block_fetcher<N>> usable = [] {
+    std::vector<block_fetcher<N>> found{fetch_block_baseline<N>};
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-      found.push_back(fetch_block_avx2);
+      found.push_back(fetch_block_avx2<N>);
     }
     if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw")) {
-      found.push_back(fetch_block_avx512);
+      found.push_back(fetch_block_avx512<N>);
     }
 #endif
     return found;
