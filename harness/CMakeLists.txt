@@ -7,7 +7,7 @@ endfunction()
 
 add_embedded_library(texcheck_ptx ptx zstd::zstd lz4::lz4)
 add_embedded_library(texcheck_report report nlohmann_json::nlohmann_json)
-add_embedded_library(texcheck_rules rules CUDA::toolkit fmt::fmt-header-only)
+add_embedded_library(texcheck_rules rules texcheck_headers texcheck_report fmt::fmt-header-only)
 add_subdirectory(sim)
 
 add_library(texcheck_runner STATIC
@@ -33,7 +33,7 @@ target_include_directories(texcheck_runner PUBLIC .)
 target_compile_definitions(texcheck_runner PRIVATE
   TEXCHECK_TOOLKIT="${CMAKE_CUDA_COMPILER_VERSION}" TEXCHECK_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}")
 target_link_libraries(texcheck_runner
-  PUBLIC fmt::fmt texcheck_cxx_runtime
+  PUBLIC fmt::fmt texcheck_cxx_runtime texcheck_report
   PRIVATE texcheck_options CUDA::cudart libuv::uv pugixml::pugixml)
 
 add_library(texcheck_conform STATIC
@@ -51,11 +51,13 @@ target_link_libraries(texcheck_conform
 file(GLOB checker_sources CONFIGURE_DEPENDS checker/*.cpp)
 add_library(texcheck_checker STATIC ${checker_sources})
 target_link_libraries(texcheck_checker
-  PUBLIC texcheck_runner texcheck_report PRIVATE texcheck_options texcheck_ptx)
+  PUBLIC texcheck_runner texcheck_rules
+  PRIVATE texcheck_options texcheck_ptx nlohmann_json::nlohmann_json)
 
 add_executable(texcheck
   cli/backend.cpp
   cli/check_command.cpp
+  cli/check_report.cpp
   cli/conform_command.cpp
   cli/conform_report.cpp
   cli/console.cpp

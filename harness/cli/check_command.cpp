@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "checker/attached.hpp"
 #include "checker/compile.hpp"
-#include "checker/source_lines.hpp"
+#include "checker/sarif.hpp"
+#include "cli/check_report.hpp"
 #include "cli/exit_status.hpp"
 #include "report/record.hpp"
 #include "runner/error.hpp"
@@ -22,38 +25,51 @@ void require_usable(const check_arguments& arguments) {
   if (!arguments.source && arguments.rest.empty()) {
     throw error("name a .cu file, or a program after `--`");
   }
-  if (arguments.backend.name == "gpu") {
-    find_gpus(arguments.backend.device).require_one();
-    throw error("`check` cannot watch a program on a GPU: use --backend sim");
-  }
+}
+
+/// Fails before the program runs, where it can, and leaves no older report to be taken for this one.
+std::optional<std::filesystem::path> prepared_sarif(const check_arguments& arguments) {
+  if (!arguments.sarif) return std::nullopt;
+  const std::filesystem::path path = checker::path_for_this_rank(*arguments.sarif);
+  const report::record unfinished{0, {{"the check did not finish"}}};
+  write_atomically(path, checker::sarif_of(unfinished, TEXCHECK_VERSION));
+  return path;
+}
+
+int status_of(const check_arguments& arguments, const checker::outcome& result, const process_result& ended) {
+  if (ended.how == ending::signalled && ended.code == SIGINT) throw interrupted(SIGINT);
+  if (!result.record.halts.empty()) return exit_usage;
+  const bool fails = result.count(report::severity::error) > 0 ||
+                     (arguments.fail_on == "warning" && result.count(report::severity::warning) > 0);
+  if (fails) return exit_mismatch;
+  return ended.how == ending::signalled ? 128 + ended.code : ended.code;
 }
 
 }  // namespace
 
 int check_program(const check_arguments& arguments) {
   require_usable(arguments);
-  const gpu_choice gpus = arguments.backend.name == "auto" ? find_gpus() : gpu_choice{};
-  const simulator on = simulator_for(
-      arguments.backend, gpus.usable.empty() ? "no GPU: " + gpus.why_none : "`check` has no GPU back end");
+  const std::vector<checker::exemption> exemptions(arguments.ignore.begin(), arguments.ignore.end());
+  const simulator on = simulator_for_checking(arguments.backend);
+  const layout places = layout::of_this_program();
+  const std::optional<std::filesystem::path> sarif = prepared_sarif(arguments);
   const scratch_folder scratch;
   command program{arguments.rest, on.environment(on.devices())};
   const std::string name = arguments.source ? *arguments.source : arguments.rest[0];
-  fmt::print(stderr, "texcheck: running {} on {}\n", name, on.text());
+  fmt::print(stderr, "texcheck: checking {} on {}\n", name, on.text());
   if (arguments.source) {
     program.arguments = {scratch.path() / "program"};
-    fmt::print(stderr, "{}", checker::compile(name, arguments.rest, layout::of_this_program(), program.arguments[0]));
+    fmt::print(stderr, "{}", checker::compile(name, arguments.rest, places, program.arguments[0]));
   }
   create_directory(scratch.path() / "report");
   program.environment[report::folder_variable] = scratch.path() / "report";
   const process_result ended = checker::run_attached(program);
 
-  report::record all = report::read(scratch.path() / "report");
-  for (report::halt& one : all.halts) {
-    checker::find_source_lines(std::array{&one.at});
-    fmt::print(stderr, "texcheck: {}\n  --> {}:{} in {}\n", one.cause, one.at.file, one.at.line, one.at.function);
-  }
-  if (!all.halts.empty()) return exit_usage;
-  return ended.how == ending::signalled ? 128 + ended.code : ended.code;
+  const checker::outcome result = checker::collect(scratch.path() / "report", exemptions);
+  const std::string death = ended.how == ending::signalled ? fmt::format("; it died of {}", signal_name(ended.code)) : "";
+  fmt::print(stderr, "{}texcheck: {}{}, on {}\n", findings_text(result.record, places.cases), counts_text(result), death, on.text());
+  if (sarif) write_atomically(*sarif, checker::sarif_of(result.record, TEXCHECK_VERSION));
+  return status_of(arguments, result, ended);
 }
 
 }  // namespace texcheck::cli

@@ -10,7 +10,9 @@ namespace texcheck::cli {
 
 struct check_arguments {
   backend_arguments backend;
-  std::optional<std::string> source;
+  std::optional<std::string> source, sarif;
+  std::vector<std::string> ignore;
+  std::string fail_on = "warning";
   std::vector<std::string> rest;  ///< after `--`: the program and its arguments, or nvcc's flags
 };
 

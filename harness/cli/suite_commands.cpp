@@ -36,11 +36,14 @@ settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
     throw error("compute-sanitizer needs a GPU, and cannot run in the simulator");
   }
   if (arguments.sanitize) with.under = sanitizer::find(*arguments.sanitize);
-  if (backend.name != "sim") {
+  with.check = arguments.check;
+  if (with.check) {
+    with.simulated = simulator_for_checking(backend);
+  } else if (backend.name != "sim") {
     with.gpus = find_gpus(backend.device);
     if (needs_gpu || backend.name == "gpu" || backend.device || with.under) with.gpus.require_one();
   }
-  if (with.gpus.usable.empty()) with.simulated = simulator_for(backend, "no GPU: " + with.gpus.why_none);
+  if (with.gpus.usable.empty() && !with.simulated) with.simulated = simulator_for(backend, "no GPU: " + with.gpus.why_none);
   const int cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
   with.limits.jobs = arguments.jobs.value_or(with.simulated ? cores : with.gpus.usable[0].processes);
   with.limits.timeout = seconds(arguments.timeout);
@@ -54,6 +57,7 @@ std::string repeat_command(std::string_view verb, const suite_arguments& argumen
   if (arguments.sanitize) text += " --sanitize " + *arguments.sanitize;
   if (arguments.timeout != default_timeout) text += fmt::format(" --timeout {}", arguments.timeout);
   if (with.gpus.usable.size() > 1) text += fmt::format(" --device {}", with.gpus.usable[0].index);
+  if (with.check) text += " --check";
   if (with.simulated) text += " --backend sim";
   if (with.simulated && with.simulated->devices() != default_simulated_devices) {
     text += fmt::format(" --sim-devices {}", with.simulated->devices());

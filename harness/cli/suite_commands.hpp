@@ -18,6 +18,7 @@ struct suite_arguments {
   std::vector<std::string> filters;
   backend_arguments backend{.device = {}, .simulated_devices = default_simulated_devices};
   double timeout = default_timeout;
+  bool check = false;
   std::optional<int> jobs;
   std::optional<std::string> expected, junit, shard, sanitize;
 };

@@ -5,16 +5,23 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace texcheck::report {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(frame, binary, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(place, file, line, function, stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(halt, cause, at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding::aside, label, text, at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding, number, rule, level, message, effect, fix, at, thread, asides, count)
 
 namespace {
 
@@ -28,9 +35,16 @@ const char* folder() {
 }
 
 bool append(const json& entry) {
-  std::ofstream file(std::filesystem::path(folder()) / std::to_string(getpid()), std::ios::app);
+  // A program that calls exec starts again under the same process id.
+  static const auto started = std::chrono::steady_clock::now().time_since_epoch().count();
+  const std::string name = std::to_string(started) + '-' + std::to_string(getpid());
+  std::ofstream file(std::filesystem::path(folder()) / name, std::ios::app);
   file << entry.dump(-1, ' ', false, json::error_handler_t::replace) << '\n' << std::flush;
   return file.good();
+}
+
+void append_or_halt(const json& entry) {
+  if (!append(entry)) halt_process({std::string("cannot write to ") + folder() + ": " + std::strerror(errno)});
 }
 
 const link_map* binary_at(const void* address) {
@@ -44,14 +58,18 @@ const link_map* binary_at(const void* address) {
 
 record read(const std::filesystem::path& folder) {
   record all;
-  for (const auto& one : std::filesystem::directory_iterator(folder)) {
-    std::ifstream file(one.path());
+  const std::filesystem::directory_iterator listing(folder);
+  for (const auto& one : std::set<std::filesystem::path>(begin(listing), end(listing))) {
+    std::ifstream file(one);
+    std::map<std::size_t, finding> latest;
     // A last line with no newline was cut short by the end of its process.
     for (std::string line; std::getline(file, line) && !file.eof();) {
       const json entry = json::parse(line);
       if (entry.contains("process")) ++all.processes;
       if (entry.contains("halt")) all.halts.push_back(entry["halt"]);
+      if (entry.contains("finding")) latest[entry["finding"]["number"]] = entry["finding"];
     }
+    for (auto& [number, found] : latest) all.findings.push_back(std::move(found));
   }
   return all;
 }
@@ -80,8 +98,10 @@ place place_of(const backtrace& calls) {
 bool is_checked() { return folder() != nullptr; }
 
 void announce_process() {
-  if (is_checked()) append({{"process", getpid()}});
+  if (is_checked()) append_or_halt({{"process", getpid()}});
 }
+
+void write(const finding& found) { append_or_halt({{"finding", found}}); }
 
 void halt_process(const halt& why) {
   std::fflush(nullptr);

@@ -33,16 +33,40 @@ struct halt {
   place at{};
 };
 
+enum class severity : std::uint8_t { note, warning, error };
+
+inline const char* name_of(severity level) {
+  return std::array{"note", "warning", "error"}[static_cast<int>(level)];
+}
+
+struct finding {
+  /// Something else that bears on it: "`label`: `text` at `at`".
+  struct aside {
+    std::string label, text;
+    place at;
+  };
+
+  std::size_t number = 0;  ///< within its process, which may write it again with a higher count
+  std::string rule{};
+  severity level = severity::error;
+  std::string message{}, effect{}, fix{};
+  place at{};
+  std::string thread{};
+  std::vector<aside> asides{};
+  std::uint64_t count = 0;
+};
+
 struct record {
   int processes = 0;  ///< that made a CUDA call
   std::vector<halt> halts{};
+  std::vector<finding> findings{};
 };
 
 /// Of all the processes that wrote to a folder. Throws if a file cannot be read.
 record read(const std::filesystem::path& folder);
 
 /// The host's innermost calls, cheap to take and to keep.
-using backtrace = std::array<void*, 12>;
+using backtrace = std::array<void*, 20>;
 
 /// Empty unless the process is being checked.
 backtrace take_backtrace();
@@ -51,6 +75,7 @@ place place_of(const backtrace& calls);
 
 bool is_checked();
 void announce_process();
+void write(const finding& found);
 /// Ends the process with status 2. If it is not being checked, the cause goes to stderr.
 [[noreturn]] void halt_process(const halt& why);
 

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <memory>
+
 #include "runner/error.hpp"
 #include "runner/files.hpp"
 #include "runner/transcript.hpp"
@@ -70,6 +73,8 @@ std::filesystem::path settings::golden_path(const variant& what) const {
 
 void execute(std::span<const variant> variants, const settings& with,
              const observation_listener& done) {
+  const auto reports = with.check ? std::make_unique<scratch_folder>() : nullptr;
+  const auto report_of = [&](std::size_t index) { return reports->path() / std::to_string(index); };
   std::vector<command> commands;
   std::vector<std::size_t> owners;
   for (std::size_t i = 0; i < variants.size(); ++i) {
@@ -77,11 +82,22 @@ void execute(std::span<const variant> variants, const settings& with,
       done(i, observe_compile(variants[i], with));
     } else {
       commands.push_back(command_for(variants[i], with));
+      if (reports) {
+        create_directory(report_of(owners.size()));
+        commands.back().environment[report::folder_variable] = report_of(owners.size());
+      }
       owners.push_back(i);
     }
   }
   run_processes(commands, with.limits, [&](std::size_t index, const process_result& process) {
-    done(owners[index], observe(process, with));
+    observation seen = observe(process, with);
+    if (reports) {
+      const report::record all = report::read(report_of(index));
+      if (!all.halts.empty()) seen.unusable = all.halts[0].cause;
+      std::ranges::copy_if(all.findings, std::back_inserter(seen.findings.emplace()),
+                           [](const report::finding& one) { return one.level != report::severity::note; });
+    }
+    done(owners[index], seen);
   });
 }
 

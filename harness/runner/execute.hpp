@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "report/record.hpp"
 #include "runner/gpus.hpp"
 #include "runner/process.hpp"
 #include "runner/sanitizer.hpp"
@@ -21,6 +22,7 @@ struct settings {
   process_limits limits;
   std::optional<sanitizer> under{};
   std::optional<simulator> simulated{};  ///< in place of `gpus`
+  bool check = false;  ///< run the checker too
 
   [[nodiscard]] platform on() const;
 
@@ -36,6 +38,7 @@ struct observation {
   std::optional<std::string> skipped{};   ///< why it did not run, or gave up
   std::optional<std::string> unusable{};  ///< why this run says nothing about the program
   seconds time{};
+  std::optional<std::vector<report::finding>> findings{};  ///< errors and warnings, if it was checked
 };
 
 using observation_listener = std::function<void(std::size_t index, const observation&)>;

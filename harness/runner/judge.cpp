@@ -1,6 +1,7 @@
 #include "runner/judge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -38,6 +39,24 @@ bool may_differ(const golden& want, const observation& seen, const settings& wit
                                          std::span(seen.compared).first(*length));
 }
 
+/// A fixed variant draws no finding, and a broken one just those that its source names.
+std::optional<result> find_wrong_findings(const variant& what, const observation& seen) {
+  if (!seen.findings || (!what.fixed() && !what.of.findings)) return std::nullopt;
+  const std::set<std::string> wanted = what.fixed() ? std::set<std::string>{} : *what.of.findings;
+  std::set<std::string> found;
+  lines details;
+  for (const report::finding& one : *seen.findings) {
+    found.insert(one.rule);
+    details.push_back(fmt::format("{}: {}", one.rule, one.message));
+  }
+  if (found == wanted) return std::nullopt;
+  const auto text = [](const std::set<std::string>& rules) {
+    return rules.empty() ? "nothing" : fmt::format("{}", fmt::join(rules, " "));
+  };
+  return result{what, status::failed, fmt::format("the checker finds {}, and should find {}", text(found), text(wanted)),
+                details, seen.time};
+}
+
 }  // namespace
 
 std::optional<result> find_fault(const variant& what, const observation& seen,
@@ -58,7 +77,7 @@ std::optional<result> find_fault(const variant& what, const observation& seen,
     // A sanitizer changes timing, and so may hide the symptom of a race that it reports.
     return fault("the broken program does not misbehave: " + outcome_of(seen.program));
   }
-  return std::nullopt;
+  return find_wrong_findings(what, seen);
 }
 
 result judge(const variant& what, const observation& seen, const settings& with) {
@@ -80,7 +99,7 @@ result judge(const variant& what, const observation& seen, const settings& with)
 
   if (want && want->transcript != seen.compared) {
     const lines diff = unified_diff(path, want->transcript, seen.compared);
-    if (!what.fixed() && may_differ(*want, seen, with)) {
+    if (!what.fixed() && !(fault && seen.findings) && may_differ(*want, seen, with)) {
       return verdict(status::allowed, "differs, allowed: " + summary_of(seen, with), diff);
     }
     return verdict(status::failed,

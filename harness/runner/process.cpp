@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <csignal>
+#include <cstring>
 #include <exception>
 #include <list>
 
@@ -210,6 +211,11 @@ class pool {
 };
 
 }  // namespace
+
+std::string signal_name(int number) {
+  const char* name = sigabbrev_np(number);
+  return name != nullptr ? fmt::format("SIG{}", name) : std::to_string(number);
+}
 
 void run_processes(std::span<const command> commands, const process_limits& limits,
                    const process_listener& done) {

@@ -28,6 +28,9 @@ struct process_result {
   seconds time{};
 };
 
+/// Such as "SIGSEGV".
+std::string signal_name(int number);
+
 using process_listener = std::function<void(std::size_t index, const process_result&)>;
 
 /// Runs each command in a process group of its own, with no input, and calls `done` as each ends.

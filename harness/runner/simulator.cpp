@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/record.hpp"
 #include "runner/error.hpp"
 #include "sim/settings.hpp"
 
@@ -33,6 +34,7 @@ environment_changes simulator::environment(int devices) const {
   return {{"LD_LIBRARY_PATH", prepended("LD_LIBRARY_PATH", folder_)},
           {"LD_PRELOAD", prepended("LD_PRELOAD", library)},
           {"ASAN_OPTIONS", prepended("ASAN_OPTIONS", "verify_asan_link_order=0")},
+          {report::folder_variable, std::nullopt},
           {sim::devices_variable, std::to_string(devices)}};
 }
 

@@ -25,10 +25,13 @@ case_info read_case(const fs::path& folder) {
       info.all_devices = true;
     } else if (trait == "broken-does-not-compile") {
       info.broken_does_not_compile = true;
+    } else if (trait.starts_with("finds ")) {
+      const std::vector<std::string> words = split(trait, ' ');
+      info.findings.emplace(words.begin() + 1, words.end()).erase("nothing");
     } else {
       throw error(
-          fmt::format("{}: unknown trait '{}'; there are all-devices and "
-                      "broken-does-not-compile",
+          fmt::format("{}: unknown trait '{}'; there are all-devices, "
+                      "broken-does-not-compile and finds RULE...",
                       source.string(), trait));
     }
   }

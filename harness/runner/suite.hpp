@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,8 @@ struct case_info {
   bool all_devices = false;  ///< it sees every GPU, not just the chosen one
   bool broken_does_not_compile =
       false;  ///< the compiler's messages stand for that program's output
+  /// The rules that the broken variant breaks, if its source says.
+  std::optional<std::set<std::string>> findings{};
 
   [[nodiscard]] std::string topic() const { return id.substr(0, id.find('/')); }
   [[nodiscard]] std::string name() const { return id.substr(id.find('/') + 1); }

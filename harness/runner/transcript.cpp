@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
 #include <ranges>
 
 namespace texcheck::runner {
@@ -20,11 +19,6 @@ std::string outcome_line(std::string_view outcome) {
 int status_after(std::string_view outcome) {
   if (outcome.starts_with(skipped_prefix)) return 77;
   return outcome == right_outcome ? 0 : 1;
-}
-
-std::string signal_name(int number) {
-  const char* name = sigabbrev_np(number);
-  return name != nullptr ? fmt::format("SIG{}", name) : std::to_string(number);
 }
 
 }  // namespace

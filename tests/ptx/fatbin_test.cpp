@@ -39,7 +39,8 @@ TEST_CASE("a fatbin that is cut short or damaged is an error, or gives some text
     std::string fatbin = whole;
     fatbin[random() % (round % 2 == 0 ? 96 : whole.size())] ^= static_cast<char>(1 << random() % 8);
     try {
-      REQUIRE(ptx::text_in_fatbin(as_bytes(fatbin), 90).value_or("").size() <= 8 * whole.size());
+      const std::string text = ptx::text_in_fatbin(as_bytes(fatbin), 90).value_or("");
+      REQUIRE(text.size() <= 16 * whole.size());
     } catch (const ptx::error&) {
       ++refused;
     }

@@ -31,6 +31,9 @@ class tiny_device final : public device_view {
     const region whole{buffer_address, buffer_bytes, both_.texels};
     return whole.holds(address, 1) ? whole : region{};
   }
+  [[nodiscard]] allocation_view allocation_at(u64 address) const override {
+    return {region_at(address).begin, region_at(address).size, 512};
+  }
   [[nodiscard]] const object& object_at(u64 /*handle*/) const override { return both_; }
 
   [[nodiscard]] bool has_intact_margins() {
@@ -78,7 +81,7 @@ ending run_text(const std::string& text) {
   if (code.shared_bytes > 48 << 10 || code.parameter_bytes > 32764) return ending::faulted;
 
   tiny_device device;
-  launch what{&code, &device, 3, 40, 64, std::vector<std::byte>(round_up(code.parameter_bytes + 8, 32))};
+  launch what{&code, &device, 3, 40, 64, std::vector<std::byte>(round_up(code.parameter_bytes + 8, 32)), true};
   std::memcpy(what.parameters.data(), &buffer_address, sizeof buffer_address);
   const launch_result result = grid_runner().run(what, true);
   if (!device.has_intact_margins()) return ending::escaped;

@@ -87,6 +87,10 @@ class side_check {
     if (side_->array) return;
     const buffer& memory = side_->memory;
     if (!memory.is_cudas()) {
+      if (side_->is_arrays_handle) {
+        throw objection(rule::array_as_pointer, fmt::format("the {} is a cudaArray_t, passed as a pointer", role_),
+                        "use cudaMemcpy2DToArray, cudaMemcpy2DFromArray or cudaMemcpy3D");
+      }
       if (!on_device_ && side_->base != 0 && memory.is == buffer::kind::pageable) return;
       throw objection(rule::copy_arguments,
                       fmt::format("the {} {}", role_,
@@ -137,7 +141,7 @@ std::size_t copy_side::span(const cudaExtent& extent) const {
 
 copy_side pointer_side(const inventory& known, const void* pointer, std::size_t pitch,
                        std::size_t rows) {
-  return {address_of(pointer), {}, known.buffer_at(address_of(pointer)), pitch, rows};
+  return {address_of(pointer), {}, known.buffer_at(address_of(pointer)), pitch, rows, {}, known.array_named(address_of(pointer)) != nullptr};
 }
 
 copy_side array_side(const inventory& known, cudaArray_const_t array, std::size_t x_bytes,

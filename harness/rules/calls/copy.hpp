@@ -14,6 +14,7 @@ struct copy_side {
   buffer memory{};
   std::size_t pitch = 0, rows = 0;  ///< the bytes in a row, and the rows in a slice
   cudaPos at{};                     ///< x in bytes
+  bool is_arrays_handle = false;    ///< though it was passed as a pointer
 
   /// From `base`, or from an array's first texel, to the first byte copied.
   [[nodiscard]] std::size_t start() const;

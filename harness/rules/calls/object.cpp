@@ -144,6 +144,28 @@ std::size_t object_request::linear_bytes() const {
   return (pitched.height - 1) * pitched.pitchInBytes + pitched.width * texel_bytes(pitched.desc);
 }
 
+image object_request::layout(const std::function<const void*(unsigned)>& start_of) const {
+  if (!array) {
+    const auto& pitched = resource.res.pitch2D;
+    return resource.resType == cudaResourceTypeLinear
+               ? image::linear(start_of(0), format(), linear_bytes())
+               : image::pitch2d(start_of(0), format(), pitched.width, pitched.height, pitched.pitchInBytes);
+  }
+  const unsigned faces = array->has(cudaArrayCubemap) ? 6 : 1;
+  cudaResourceViewDesc part{};
+  part.lastMipmapLevel = std::max(array->levels, 1U) - 1;
+  part = view.value_or(part);
+  std::vector<const void*> levels;
+  for (unsigned i = part.firstMipmapLevel; i <= part.lastMipmapLevel; ++i) {
+    const std::size_t layer_bytes = array->level(i).row_bytes() * array->level(i).rows() * faces;
+    levels.push_back(static_cast<const char*>(start_of(i)) + part.firstLayer * layer_bytes);
+  }
+  cudaExtent extent = array->level(part.firstMipmapLevel).extent;
+  if (view && array->has(cudaArrayLayered)) extent.depth = (part.lastLayer - part.firstLayer + 1) * faces;
+  return array->levels != 0 ? image::mipmapped(levels, format(), extent, array->flags)
+                            : image::array(levels[0], format(), extent, array->flags);
+}
+
 object_request object_of(const inventory& known, const cudaResourceDesc& resource,
                          const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
   vet_field("resType", resource.resType, cudaResourceTypePitch2D);

@@ -2,7 +2,9 @@
 
 #include <texture_types.h>
 
+#include <functional>
 #include <optional>
+#include <texcheck/sampler/image.hpp>
 
 #include "rules/calls/inventory.hpp"
 
@@ -22,10 +24,18 @@ struct object_request {
   [[nodiscard]] cudaChannelFormatDesc format() const;
   /// The bytes that a linear or pitched resource spans.
   [[nodiscard]] std::size_t linear_bytes() const;
+  /// The texels that it sees, given where each level of its storage starts.
+  [[nodiscard]] image layout(const std::function<const void*(unsigned level)>& start_of) const;
   [[nodiscard]] bool has_compressed_view() const {
     return view && view->format >= cudaResViewFormatUnsignedBlockCompressed1;
   }
 };
+
+/// Only a fetch with gradients has a direction to be anisotropic in.
+inline cudaTextureDesc isotropic(cudaTextureDesc sampling) {
+  sampling.maxAnisotropy = 0;
+  return sampling;
+}
 
 object_request object_of(const inventory& known, const cudaResourceDesc& resource,
                          const cudaTextureDesc* sampling, const cudaResourceViewDesc* view);

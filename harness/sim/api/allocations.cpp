@@ -10,13 +10,16 @@ namespace {
 
 constexpr std::size_t pitch_step = 512, most_host_bytes = std::size_t{1} << 40;
 
-void* allocate(machine& m, source from, std::size_t bytes, unsigned flags = 0) {
+void* allocate(machine& m, source from, std::size_t bytes, unsigned flags = 0,
+               const std::optional<rules::pitched_shape>& pitched = {}) {
   device& on = m.current();
   if (bytes == 0) return nullptr;
   if (from == source::device) on.require_room(bytes);
   require(bytes <= most_host_bytes, cudaErrorMemoryAllocation);
   allocation& made = m.memory.allocate(from, on.index, bytes);
   made.flags = flags;
+  made.pitch = pitched ? pitched->pitch : 0;
+  m.tell<rules::allocated>(made.as_buffer(), on.index, pitched);
   if (from == source::device) on.state.bytes_in_use += bytes;
   return pointer_to(made.address);
 }
@@ -24,7 +27,7 @@ void* allocate(machine& m, source from, std::size_t bytes, unsigned flags = 0) {
 cudaPitchedPtr allocate_pitched(machine& m, cudaExtent extent) {
   const std::size_t rows = rules::product(extent.height, extent.depth);
   const std::size_t pitch = rules::sum(extent.width, pitch_step - 1) / pitch_step * pitch_step;
-  void* memory = allocate(m, source::device, rules::product(pitch, rows));
+  void* memory = allocate(m, source::device, rules::product(pitch, rows), 0, {{extent, pitch}});
   return {memory, memory != nullptr ? pitch : 0, extent.width, extent.height};
 }
 
@@ -32,15 +35,20 @@ cudaPitchedPtr allocate_pitched(machine& m, cudaExtent extent) {
 allocation starting_at(const machine& m, const void* pointer, std::initializer_list<source> sources,
                        cudaError_t otherwise = cudaErrorInvalidValue) {
   const allocation* found = m.memory.allocation_at(rules::address_of(pointer));
-  require(found != nullptr && found->address == rules::address_of(pointer) &&
-              std::ranges::count(sources, found->from) != 0,
-          otherwise);
-  return *found;
+  if (found != nullptr && found->address == rules::address_of(pointer) && std::ranges::count(sources, found->from) != 0) {
+    return *found;
+  }
+  if (m.array_named(rules::address_of(pointer)) != nullptr) {
+    throw rules::objection(rules::rule::array_as_pointer, "the pointer is a cudaArray_t", "use cudaFreeArray", otherwise);
+  }
+  throw rules::objection(rules::rule::double_destroy, "the pointer is not the start of a live allocation of this kind",
+                         "free each allocation once, with the call that matches its allocator", otherwise);
 }
 
 void release(machine& m, const allocation& one) {
   if (one.from == source::device) m.devices[one.device].state.bytes_in_use -= one.bytes;
   m.memory.release(one.address);
+  m.tell<rules::freed>(one.address);
 }
 
 void wait_and_release(machine& m, const allocation& one) {
@@ -113,7 +121,9 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
     require(ptr != nullptr && size != 0 && size <= most_host_bytes &&
             !address_space::is_device_address(address));
     require(!m.memory.overlaps(address, size), cudaErrorHostMemoryAlreadyRegistered);
-    m.memory.adopt(ptr, m.current().index, size).flags = flags;
+    allocation& made = m.memory.adopt(ptr, m.current().index, size);
+    made.flags = flags;
+    m.tell<rules::allocated>(made.as_buffer(), made.device, std::nullopt);
   });
 }
 

@@ -29,9 +29,11 @@ void allocate(machine& m, Handle* result, const rules::array_request& shape) {
     const auto texels = std::make_shared<storage>(shape.level(i).bytes());
     made->levels.push_back(std::make_shared<array>(array{shape.level(i), on.index, texels, {}, true}));
   }
-  for (const std::shared_ptr<array>& level : made->levels) m.arrays.add<cudaArray_t>(level);
+  std::vector<rules::address> levels(shape.levels);
+  for (unsigned i = 0; i < shape.levels; ++i) levels[i] = rules::address_of(m.arrays.add<cudaArray_t>(made->levels[i]));
   on.state.bytes_in_use += bytes_in(shape);
   *result = m.arrays.add<Handle>(made);
+  m.tell<rules::array_allocated>(rules::address_of(*result), shape, levels, on.index);
 }
 
 const array& array_of_kind(const machine& m, const void* handle, bool mipmapped) {
@@ -44,6 +46,10 @@ cudaError_t release(const void* handle, bool mipmapped) {
   return call([&](machine& m) {
     std::ignore = m.current();
     if (handle == nullptr) return;
+    if (m.array_named(rules::address_of(handle)) == nullptr) {
+      throw rules::objection(rules::rule::double_destroy, "the handle is no live array", "free each array once",
+                             cudaErrorInvalidResourceHandle);
+    }
     const array& ending = array_of_kind(m, handle, mipmapped);
     m.wait_for(m.devices[ending.device]);
     // A level goes with its chain.
@@ -55,6 +61,7 @@ cudaError_t release(const void* handle, bool mipmapped) {
     }
     m.devices[ending.device].state.bytes_in_use -= bytes_in(ending.shape);
     m.arrays.erase(handle);
+    m.tell<rules::freed>(rules::address_of(handle));
   });
 }
 

@@ -1,5 +1,8 @@
 #include "sim/api/call.hpp"
 
+#include <dlfcn.h>
+#include <unistd.h>
+
 #include "ptx/error.hpp"
 #include "rules/calls/objection.hpp"
 
@@ -20,6 +23,27 @@ guarded_machine& the_machine() {
   report::halt_process({cause, report::place_of(report::take_backtrace())});
 }
 
+/// The runtime's function that the program called.
+std::string_view outermost_function(const report::backtrace& calls) {
+  Dl_info own{};
+  dladdr(reinterpret_cast<void*>(&outermost_function), &own);
+  std::string_view name = "the call";
+  for (const void* address : calls) {
+    Dl_info frame{};
+    if (dladdr(address, &frame) == 0 || frame.dli_fbase != own.dli_fbase) break;
+    if (frame.dli_sname != nullptr) name = frame.dli_sname;
+  }
+  return name.starts_with("__") ? "the launch" : name;
+}
+
+pid_t first_process = 0;
+
+/// After the program's own destructors, which may free things.
+[[gnu::destructor]] void finish_checking() {
+  if (first_process != getpid() || this_thread().in_call) return;
+  if (const locked_machine m; m->checker) m->checker->finish();
+}
+
 }  // namespace
 
 locked_machine::locked_machine() : lock_(the_machine().mutex), machine_(&the_machine().state) {
@@ -28,12 +52,15 @@ locked_machine::locked_machine() : lock_(the_machine().mutex), machine_(&the_mac
 
 locked_machine::~locked_machine() { this_thread().in_call = false; }
 
-cudaError_t status_of_exception() {
+cudaError_t status_of_exception(const report::backtrace& at) {
   try {
     throw;
   } catch (const failure& refused) {
     return refused.status;
   } catch (const rules::objection& refused) {
+    if (const locked_machine m; m->checker) {
+      m->checker->refused(outermost_function(at), refused, cudaGetErrorName(refused.status), at);
+    }
     return refused.status;
   } catch (const std::bad_alloc&) {
     return cudaErrorMemoryAllocation;
@@ -45,8 +72,9 @@ cudaError_t status_of_exception() {
 }
 
 void note_call() {
-  static bool announced = false;
-  if (!std::exchange(announced, true)) report::announce_process();
+  if (first_process != 0) return;
+  first_process = getpid();
+  report::announce_process();
 }
 
 }  // namespace texcheck::sim

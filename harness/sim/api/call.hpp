@@ -33,7 +33,7 @@ class locked_machine {
 };
 
 /// For the exception in flight: CUDA's error code, or the end of the process if there is none.
-cudaError_t status_of_exception();
+cudaError_t status_of_exception(const report::backtrace& at);
 
 void note_call();
 
@@ -48,7 +48,7 @@ cudaError_t call(const Body& body) noexcept {
     body(*held);
     return cudaSuccess;
   } catch (...) {
-    return this_thread().last_error = status_of_exception();
+    return this_thread().last_error = status_of_exception(report::take_backtrace());
   }
 }
 

@@ -44,15 +44,54 @@ bool fits(dim3 size, const int (&most)[3]) {
   return size.x - 1 < u64(most[0]) && size.y - 1 < u64(most[1]) && size.z - 1 < u64(most[2]);
 }
 
-void run(machine& m, device& on, const launch& what) {
-  const launch_result result = m.runner.run(what, m.is_exiting);
+rules::launch_summary run(machine& m, device& on, const launch& what) {
+  launch_result result = m.runner.run(what, m.is_exiting);
   on.nanoseconds += result.ops_run / ops_in_a_nanosecond;
   if (result.assertion_failed) on.sticky = cudaErrorAssert;
-  if (!result.stopped) return;
+  if (!result.stopped) return {std::move(result.accesses)};
+  const report::place where = place_of(*what.code, result.stopped->ops);
   on.sticky = result.stopped->fault;
-  if (on.sticky == cudaSuccess) {
-    report::halt_process({result.stopped->unsupported, place_of(*what.code, result.stopped->ops)});
+  if (on.sticky == cudaSuccess) report::halt_process({result.stopped->unsupported, where});
+  return {std::move(result.accesses), on.sticky, where};
+}
+
+/// Gives the checker a launch's summary when the launch is done with, even if it never ran.
+class summary_delivery {
+ public:
+  explicit summary_delivery(rules::checker* to) : to_(to) {}
+  summary_delivery(const summary_delivery&) = delete;
+  summary_delivery& operator=(const summary_delivery&) = delete;
+  ~summary_delivery() {
+    if (to_ != nullptr && launch.serial != 0) to_->complete(launch, std::move(summary));
   }
+
+  rules::ticket launch;
+  rules::launch_summary summary;
+
+ private:
+  rules::checker* to_;
+};
+
+void vet(const device& on, const void* function, const launch& what) {
+  const auto refuse_if = [](bool wrong, const std::string& cause, const std::string& fix, cudaError_t status) {
+    if (wrong) throw rules::objection(rules::rule::launch_configuration, cause, fix, status);
+  };
+  const auto text = [](dim3 size) {
+    return std::to_string(size.x) + " x " + std::to_string(size.y) + " x " + std::to_string(size.z);
+  };
+  const kernel& code = *what.code;
+  refuse_if(!fits(what.grid, on.properties.maxGridSize), "the grid is " + text(what.grid),
+            "each axis needs at least 1 block, and y and z take at most 65535", cudaErrorInvalidConfiguration);
+  const bool possible = fits(what.block, on.properties.maxThreadsDim) &&
+                        std::cmp_less_equal(what.threads(), on.properties.maxThreadsPerBlock);
+  refuse_if(!possible || what.threads() > most_threads(on, code), "the block is " + text(what.block),
+            "this kernel takes from 1 to " + std::to_string(most_threads(on, code)) + " threads, and at most 64 in z",
+            possible ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration);
+  const std::size_t most = most_dynamic_shared(on, function, code);
+  refuse_if(what.dynamic_shared_bytes > most,
+            "the launch asks for " + std::to_string(what.dynamic_shared_bytes) + " bytes of dynamic shared memory",
+            "ask for at most " + std::to_string(most) + ", or raise that with cudaFuncSetAttribute", cudaErrorInvalidValue);
+  require(code.parameter_bytes <= most_parameter_bytes && code.shared_bytes <= on.properties.sharedMemPerBlock);
 }
 
 cudaError_t launch_kernel(const void* function, const configuration& with, void** arguments) {
@@ -60,12 +99,7 @@ cudaError_t launch_kernel(const void* function, const configuration& with, void*
     device& on = m.current();
     const kernel& code = kernel_of(m, function);
     launch what{&code, &on, with.grid, with.block, with.shared_bytes};
-    require(fits(with.grid, on.properties.maxGridSize) && fits(with.block, on.properties.maxThreadsDim) &&
-                std::cmp_less_equal(what.threads(), on.properties.maxThreadsPerBlock),
-            cudaErrorInvalidConfiguration);
-    require(what.threads() <= most_threads(on, code) && code.parameter_bytes <= most_parameter_bytes &&
-            code.shared_bytes <= on.properties.sharedMemPerBlock &&
-            with.shared_bytes <= most_dynamic_shared(on, function, code));
+    vet(on, function, what);
     const std::shared_ptr<stream> into = m.stream_for(with.stream);
     require(into->device == on.index, cudaErrorInvalidResourceHandle);
 
@@ -74,7 +108,12 @@ cudaError_t launch_kernel(const void* function, const configuration& with, void*
       require(arguments != nullptr);
       std::memcpy(what.parameters.data() + one.offset, arguments[i++], one.bytes);
     }
-    m.enqueue(into, [&m, &on, what = std::move(what)] { run(m, on, what); });
+    what.is_watched = m.checker != nullptr;
+    const auto delivery = std::make_shared<summary_delivery>(m.checker.get());
+    delivery->launch = m.enqueue(into, [&m, &on, delivery, what = std::move(what)] {
+                          delivery->summary = run(m, on, what);
+                        }).for_checker;
+    m.tell<rules::launched>(on.index, delivery->launch);
   });
 }
 

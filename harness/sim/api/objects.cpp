@@ -10,19 +10,18 @@ u64 create(machine& m, const rules::object_request& request) {
   device& on = m.current();
   rules::vet(request, on.properties);
   if (m.queue.ends(on.index).empty()) on.state.objects.recycle();
-  if (request.array) {
-    const array& texels = *m.arrays.at(request.storage);
-    require(texels.device == on.index);
-    return on.state.objects.add(object_table::over(request, texels));
-  }
-  require(on.region_at(request.storage).size != 0);
-  return on.state.objects.add(object_table::over(request, *m.memory.mapping_at(request.storage)));
+  require(request.array ? m.arrays.at(request.storage)->device == on.index : on.region_at(request.storage).size != 0);
+  const u64 handle = on.state.objects.add(request.array ? object_table::over(request, *m.arrays.at(request.storage))
+                                                         : object_table::over(request, *m.memory.mapping_at(request.storage)));
+  m.tell<rules::object_created>(on.index, handle, request);
+  return handle;
 }
 
 cudaError_t destroy(u64 handle, bool is_texture) {
   return call([&](machine& m) {
     object_table& objects = m.current().state.objects;
     if (handle == 0) return;
+    m.tell<rules::object_destroyed>(m.current().index, handle);
     std::ignore = objects.live(handle, is_texture);
     objects.destroy(handle);
   });

@@ -14,8 +14,8 @@ constexpr int least_priority = 0, greatest_priority = -5;
 cudaError_t call_back(cudaStream_t handle, const std::function<void()>& function) {
   return call([&](machine& m) {
     const std::shared_ptr<stream> on = m.stream_for(handle);
-    m.enqueue(on, function);
-    m.queue.reach(end_of(on));
+    // The callback may tell any host thread that the stream has got this far.
+    m.wait_for(m.enqueue(on, function));
   });
 }
 
@@ -72,7 +72,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return call([&](machine& m) { m.enqueue(m.stream_for(stream), {}, {m.events.at(event)->recorded}); });
+  return call([&](machine& m) { m.enqueue(m.stream_for(stream), {}, m.events.at(event)->recorded); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
@@ -108,8 +108,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     sim::event& own = *m.events.at(event);
     require(own.device == on->device, cudaErrorInvalidResourceHandle);
     own.nanoseconds = std::make_shared<u64>();
-    m.enqueue(on, [at = own.nanoseconds, &now = m.devices[own.device].nanoseconds] { *at = now; });
-    own.recorded = end_of(on);
+    own.recorded = m.enqueue(on, [at = own.nanoseconds, &now = m.devices[own.device].nanoseconds] { *at = now; });
   });
 }
 

@@ -30,13 +30,16 @@ access_space take_space(statement& s) {
 }
 
 op& emit_access(assembler& a, handler run, access_space space, const ptx::term& address,
-                std::span<const slot> values) {
+                std::span<const slot> values, int count, ptx::type of) {
   const auto [base, offset] = a.address(address);
   op& made = a.emit(run);
   made.in[0] = base;
   std::ranges::copy(values, &made.in[1]);
   made.immediate = offset;
   made.variant = static_cast<u8>(space);
+  made.count = static_cast<u8>(count);
+  using kind = rules::access_summary::kind;
+  a.describe({.is = values.empty() ? kind::load : kind::store, .bytes = count * of.bytes(), .word_bytes = of.bytes()});
   return made;
 }
 

@@ -13,9 +13,18 @@ enum class access_space : u8 { generic, global, shared };
 /// Takes the state space and the hints that change nothing here.
 access_space take_space(statement& s);
 
-/// Emits an op whose address is `in[0] + immediate`, and whose other inputs are `values`.
+/// Emits an op whose address is `in[0] + immediate`, and whose other inputs are `values`. With none, it
+/// is a load. It moves `count` words of a type.
 op& emit_access(assembler& a, handler run, access_space space, const ptx::term& address,
-                std::span<const slot> values);
+                std::span<const slot> values, int count, ptx::type of);
+
+/// Tells the checker, if there is one, of the access that the op is about to make.
+inline void watch_access(warp& w, const op& o, u32 bytes, bool writes) {
+  watch* watcher = w.owner().watcher();
+  if (watcher != nullptr && static_cast<access_space>(o.variant) != access_space::shared) {
+    watcher->note_pointers(w, o, writes, bytes);
+  }
+}
 
 /// Where one lane reads a generic address. Throws `failure` as the GPU would fault.
 const std::byte* reach_one(warp& w, int lane, u64 address, std::size_t bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ptx/values.hpp"
 #include "sim/isa/control_flow.hpp"
 #include "sim/isa/table.hpp"
 #include "sim/kernel/block.hpp"
@@ -210,6 +211,15 @@ op& assembler::emit(handler run) {
   last_applied_ = 0;
   code_.origins.push_back({routine_, instruction_});
   return code_.ops.emplace_back(op{run});
+}
+
+void assembler::describe(rules::access_summary access) {
+  code_.ops.back().access = static_cast<u32>(code_.accesses.size());
+  code_.accesses.push_back(std::move(access));
+}
+
+std::optional<ptx::type> assembler::computed_as(const ptx::term& value) const {
+  return ptx::computed_as(*code_.routines[routine_].source, *instruction_, value);
 }
 
 void assembler::aim_at(std::string_view name) {

@@ -42,6 +42,10 @@ class assembler {
   /// The reference is good until the next op is emitted.
   op& emit(handler run);
 
+  /// Says what kind of access the last op makes.
+  void describe(rules::access_summary access);
+  /// How the current instruction's operand was computed, if that can be told.
+  [[nodiscard]] std::optional<ptx::type> computed_as(const ptx::term& value) const;
   /// Sets the last op's count to the number of its results, up to the last one that is ever read.
   void count_used_results() { counted_.push_back(code_.ops.size() - 1); }
   /// Sets the last op's immediate to the label's op, once that is known.
@@ -55,6 +59,7 @@ class assembler {
   field frame_field(const ptx::term& what);
 
   [[nodiscard]] bool in_kernel() const { return routine_ == 0; }
+  [[nodiscard]] bool is_debug() const { return code_.routines[routine_].file->is_debug; }
   [[nodiscard]] kernel& code() { return code_; }
   [[nodiscard]] const statement& current() const { return *statement_; }
 

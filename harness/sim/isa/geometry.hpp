@@ -28,14 +28,14 @@ inline lane_mask lanes_like(const per_lane<u32>& values, lane_mask lanes) {
   return alike & lanes;
 }
 
-/// Calls `use(object, lanes)` for each handle that the active lanes have in `in[0]`.
+/// Calls `use(handle, lanes)` for each handle that the active lanes have in `in[0]`.
 template <class Function>
-void for_each_object(warp& w, const op& o, const Function& use) {
+void for_each_handle(warp& w, const op& o, const Function& use) {
   const reg& handles = w.in(o.in[0]);
   for (lane_mask left = w.active(); left != 0;) {
     const int first = std::countr_zero(left);
     const lane_mask alike = lanes_like(handles.low, left) & lanes_like(handles.high, left);
-    use(w.owner().of().device->object_at(handles.get<u64>(first)), alike);
+    use(handles.get<u64>(first), alike);
     left &= ~alike;
   }
 }

@@ -16,6 +16,7 @@ bool is_one_run(const nearby_places& near, u32 bytes) {
 template <class Word>
 void load(warp& w, const op& o) {
   const auto bytes = static_cast<u32>(o.count * sizeof(Word));
+  watch_access(w, o, bytes, false);
   const pending_writes* held = w.owner().held_writes();
   nearby_places near;
   const auto is_stale = [&] {
@@ -53,6 +54,7 @@ void load_once(warp& w, const op& o) {
 template <class Word>
 void store(warp& w, const op& o) {
   const auto bytes = static_cast<u32>(o.count * sizeof(Word));
+  watch_access(w, o, bytes, true);
   per_lane<std::byte*> places;
   if (nearby_places near; near.find(w, o, bytes, true)) {
     for (int lane = 0; lane < warp_size; ++lane) places[lane] = near.base + near.offsets[lane];
@@ -82,8 +84,7 @@ void lower_load(assembler& a, statement& s) {
   const bool fixed = a.address(s.term(1)).first >= first_constant;
   op& made = emit_access(a, by_word_size(of, [&]<class Word>() {
     return fixed ? vectorized<load_once<Word>>() : vectorized<load<Word>>();
-  }), space, s.term(1), {});
-  made.count = static_cast<u8>(count);
+  }), space, s.term(1), {}, count, of);
   for (int i = 0; i < count; ++i) made.out[i] = a.target(s.terms(0, count)[i]);
   for (const ptx::term& to : s.terms(0, count)) a.extend(to, of);
   if (ordered) emit_poll(a);
@@ -98,7 +99,7 @@ void lower_store(assembler& a, statement& s) {
   std::vector<slot> values;
   for (const ptx::term& from : s.terms(1, count)) values.push_back(a.read(from, of));
   const handler run = by_word_size(of, []<class Word>() { return vectorized<store<Word>>(); });
-  emit_access(a, run, space, s.term(0), values).count = static_cast<u8>(count);
+  emit_access(a, run, space, s.term(0), values, count, of);
 }
 
 void lower_hint(assembler& /*a*/, statement& s) { s.take_rest(); }

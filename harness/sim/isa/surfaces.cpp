@@ -11,10 +11,26 @@ namespace {
 // Positions in op::in, after the handle.
 constexpr int x_in = 1, y_in = 2, z_in = 3, values_in = 4;
 
+void tell(watch& watcher, warp& w, const op& o, u64 handle, lane_mask lanes, int bytes) {
+  const per_lane<u32>& x = w.in(o.in[x_in]).low;
+  lane_mask misaligned = 0;
+  for (int lane = 0; lane < warp_size; ++lane) misaligned |= (x[lane] & (bytes - 1)) != 0 ? lane_bits[lane] : 0;
+  watcher.note(w, o, handle, lanes, {{&x, &w.in(o.in[y_in]).low, &w.in(o.in[z_in]).low}}, misaligned & lanes);
+}
+
+rules::access_summary::number kind_of_value(const assembler& a, const ptx::term& value, ptx::type word) {
+  using enum rules::access_summary::number;
+  const std::optional<ptx::type> made = a.computed_as(value);
+  if (!made || made->bits != 32 || word.bits != 32) return unknown;
+  return made->is_float() ? real : integer;
+}
+
 /// Sets the places of the lanes that reach a texel, and returns those lanes.
 lane_mask locate(warp& w, const op& o, int bytes, per_lane<std::byte*>& places) {
   lane_mask hits = 0;
-  for_each_object(w, o, [&](const object& target, lane_mask lanes) {
+  for_each_handle(w, o, [&](u64 handle, lane_mask lanes) {
+    if (watch* watcher = w.owner().watcher()) tell(*watcher, w, o, handle, lanes, bytes);
+    const object& target = w.owner().of().device->object_at(handle);
     if (!target.storage) return;
     for (const int lane : lanes_in(lanes)) {
       const surface_access found = target.storage->locate(
@@ -80,6 +96,11 @@ void lower_surface_access(assembler& a, statement& s) {
     if (!writes) made.out[i] = a.target(data[i]);
   }
   a.emit(made.run) = made;
+  using summary = rules::access_summary;
+  a.describe({.is = writes ? summary::kind::surface_write : summary::kind::surface_read, .function = shape,
+              .boundary = static_cast<cudaSurfaceBoundaryMode>(made.form),
+              .value = writes ? kind_of_value(a, data[0], of) : summary::number::unknown,
+              .bytes = count * of.bytes(), .word_bytes = of.bytes()});
 }
 
 }  // namespace

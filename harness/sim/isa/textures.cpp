@@ -87,12 +87,22 @@ void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
   }
 }
 
+watch::coordinates coordinates_of(const warp& w, const op& o) {
+  const auto shape = static_cast<geometry>(o.variant);
+  watch::coordinates found{.real = true};
+  for (int a = 0; a < request{shape}.coordinates(); ++a) found.axes[a] = &w.in(o.in[at_in + a]).low;
+  if (has_layer(shape) || shape == geometry::linear) found.axes[rules::layer_axis] = &w.in(o.in[index_in]).low;
+  if (static_cast<request::kind>(o.form) == request::kind::lod) found.axes[rules::level_axis] = &w.in(o.in[level_in]).low;
+  return found;
+}
+
 void fetch(warp& w, const op& o) {
   static constexpr per_lane<u32> zeros{};
   channel_lanes results;
   for (int c = 0; c < o.count; ++c) std::memcpy(results[c], zeros.data(), sizeof zeros);
-  for_each_object(w, o, [&](const object& from, lane_mask lanes) {
-    fetch_from(w, o, from, lanes, results);
+  for_each_handle(w, o, [&](u64 handle, lane_mask lanes) {
+    if (watch* watcher = w.owner().watcher()) watcher->note(w, o, handle, lanes, coordinates_of(w, o));
+    fetch_from(w, o, w.owner().of().device->object_at(handle), lanes, results);
   });
   for (int c = 0; c < o.count; ++c) w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
 }
@@ -110,7 +120,8 @@ void lower_fetch(assembler& a, statement& s) {
     made.component = static_cast<u8>(s.require_one_of({"r", "g", "b", "a"}));
   }
   geometry shape = take_geometry(s);
-  if (s.take_vector() != 4 || s.take_type().bits != 32) s.refuse();
+  const ptx::type result = s.take_type();
+  if (s.take_vector() != 4 || result.bits != 32) s.refuse();
   if (!s.take_type().is_float()) {
     if (shape != geometry::array1d) s.refuse();
     shape = geometry::linear;
@@ -138,6 +149,11 @@ void lower_fetch(assembler& a, statement& s) {
   for (int c = 0; c < 4; ++c) made.out[c] = a.target(s.terms(0, 4)[c]);
   a.emit(made.run) = made;
   a.count_used_results();
+  // -G keeps every channel, whether it is used or not.
+  const int used = a.is_debug() ? 0 : -1;
+  using number = rules::access_summary::number;
+  a.describe({.function = shape, .form = form, .value = result.is_float() ? number::real : number::integer,
+              .channels = form == request::kind::gather ? made.component + 1 : used});
   // Nothing here is sparse, so every texel is resident.
   if (const auto& resident = s.operand(0).also) a.store(*resident, a.constant(1));
 }

@@ -1,7 +1,6 @@
 #include "sim/kernel/block.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "sim/kernel/error.hpp"
 
@@ -16,6 +15,7 @@ void block::prepare(const launch& of) {
   shared_.resize(reserved_shared_bytes + round_up(own, 128));
   parameters_ = of.parameters;
   recent_ = {};
+  if (of.is_watched) watch_.start(of);
 }
 
 void block::run(u64 index, block_result& result, bool hold_writes) {
@@ -78,12 +78,7 @@ bool block::pass_barriers() {
 }
 
 void block::note_stop(stop why) {
-  if (running_ != nullptr) {
-    why.ops.push_back(running_->current_op());
-    for (const auto& call : running_->stack().calls(running_->first_active()) | std::views::reverse) {
-      why.ops.push_back(call.from);
-    }
-  }
+  if (running_ != nullptr) why.ops = running_->op_and_calls();
   result_->stopped = std::move(why);
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/kernel/pending_writes.hpp"
-#include "sim/kernel/warp.hpp"
+#include "sim/kernel/watch.hpp"
 
 namespace texcheck::sim {
 
@@ -43,6 +43,8 @@ class block {
   [[nodiscard]] block_result& result() const { return *result_; }
   /// Null if stores go straight to memory.
   [[nodiscard]] pending_writes* held_writes() const { return holds_ ? &result_->writes : nullptr; }
+  /// Null unless the program is being checked.
+  [[nodiscard]] watch* watcher() { return launch_->is_watched ? &watch_ : nullptr; }
   [[nodiscard]] barrier& barrier_at(u8 number) { return barriers_[number]; }
 
   [[nodiscard]] region shared() { return {shared_window, shared_.size(), shared_.data()}; }
@@ -68,6 +70,7 @@ class block {
   block_result* result_ = nullptr;
   warp* running_ = nullptr;
   std::vector<warp> warps_;
+  watch watch_;
   u32 warp_count_ = 0;
   u64 index_ = 0;
   uint3 position_{};

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ptx/module.hpp"
+#include "rules/summary.hpp"
 #include "sim/kernel/lanes.hpp"
 
 namespace texcheck::sim {
@@ -34,6 +35,7 @@ struct op {
   std::array<slot, 4> out{};
   std::array<slot, 11> in{};
   u8 count = 0, variant = 0, form = 0, component = 0;
+  u32 access = 0;  ///< its entry in kernel::accesses, if it has one
   u64 immediate = 0;
   handler then = nullptr;  ///< finishes an operation that waits for other threads
 };
@@ -71,6 +73,9 @@ struct kernel {
   std::vector<routine> routines;  ///< the kernel itself comes first
   std::map<u64, u32> routine_at;  ///< by a function pointer's value
   std::vector<call_site> calls;
+  /// What is known of each instruction that reaches memory, before it runs. Where `channels` is
+  /// negative, the op's count stands for it.
+  std::vector<rules::access_summary> accesses;
   std::vector<std::vector<u32>> jump_tables;
   std::vector<std::string> problems;  ///< why some instructions cannot be run
 

@@ -110,7 +110,13 @@ launch_result grid_runner::run(const launch& what, bool silent) {
     work(0);
   }
   ops_in_a_block_[what.code] = all.total().ops_run / what.blocks();
-  return all.total();
+  launch_result result = all.total();
+  if (what.is_watched) {
+    std::vector<watch*> watches(threads);
+    for (std::size_t i = 0; i < threads; ++i) watches[i] = workers_[i].watcher();
+    result.accesses = watch::merged(watches);
+  }
+  return result;
 }
 
 std::size_t grid_runner::threads_for(const launch& what, u64 wave) const {

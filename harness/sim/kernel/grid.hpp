@@ -11,6 +11,7 @@ struct launch_result {
   std::optional<stop> stopped{};
   bool assertion_failed = false;
   u64 ops_run = 0;
+  std::vector<rules::access_summary> accesses{};  ///< if it was watched
 };
 
 /// Runs kernels on all the cores that the process may use, with results that do not depend on how

@@ -39,8 +39,15 @@ struct object {
   std::optional<detail::texel_grid> grid{};
 };
 
+struct allocation_view {
+  u64 begin = 0, bytes = 0;
+  u64 pitch = 0;  ///< 0 unless it is pitched
+};
+
 class device_view {
  public:
+  /// For the checker. Empty if there is none that the device can reach.
+  [[nodiscard]] virtual allocation_view allocation_at(u64 address) const = 0;
   /// Empty where nothing is mapped.
   [[nodiscard]] virtual region region_at(u64 address) const = 0;
   /// Throws `failure` for a handle whose use would fault.
@@ -56,6 +63,7 @@ struct launch {
   dim3 grid, block;
   std::size_t dynamic_shared_bytes = 0;
   std::vector<std::byte> parameters{};
+  bool is_watched = false;
 
   [[nodiscard]] u32 threads() const { return block.x * block.y * block.z; }
   [[nodiscard]] u64 blocks() const { return u64{grid.x} * grid.y * grid.z; }

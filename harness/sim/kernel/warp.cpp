@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 
 namespace texcheck::sim {
 namespace {
@@ -51,6 +52,12 @@ void warp::run() {
 
 bool warp::can_run() const {
   return std::ranges::any_of(paths_, [](const path& one) { return one.on != waits::barrier; });
+}
+
+std::vector<u32> warp::op_and_calls() const {
+  std::vector<u32> ops{current_op()};
+  for (const auto& call : stack_.calls(first_active()) | std::views::reverse) ops.push_back(call.from);
+  return ops;
 }
 
 void warp::jump(lane_mask lanes, u32 target) {

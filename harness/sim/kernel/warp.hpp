@@ -46,6 +46,8 @@ class warp {
   [[nodiscard]] const per_lane<u32>& enabled() const { return enabled_; }
   [[nodiscard]] lane_mask alive() const { return alive_; }
   [[nodiscard]] u32 current_op() const { return next_ - 1; }
+  /// That op, and then the calls that led the first active lane to it.
+  [[nodiscard]] std::vector<u32> op_and_calls() const;
 
   [[nodiscard]] block& owner() const { return *owner_; }
   [[nodiscard]] u32 index() const { return index_; }

@@ -20,6 +20,12 @@ device::device(int number, const address_space& memory)
   start_afresh();
 }
 
+allocation_view device::allocation_at(u64 address) const {
+  const allocation* found = memory_->allocation_at(address);
+  if (found == nullptr || region_at(address).size == 0) return {};
+  return {found->address, found->bytes, found->pitch};
+}
+
 region device::region_at(u64 address) const {
   const mapping* found = memory_->mapping_at(address);
   if (found == nullptr) return {};
@@ -41,6 +47,7 @@ void device::start_afresh() {
 }
 
 machine::machine() {
+  if (report::is_checked()) checker = std::make_unique<rules::checker>(report::write);
   const char* wanted = std::getenv(devices_variable);
   const long count = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 1;
   for (int i = 0; i < std::clamp<long>(count, 1, most_devices); ++i) devices.emplace_back(i, memory);
@@ -76,34 +83,36 @@ std::shared_ptr<stream> machine::stream_for(cudaStream_t handle) {
   return own;
 }
 
-void machine::enqueue(const std::shared_ptr<stream>& to, std::function<void()> action,
-                      std::vector<mark> after) {
-  const auto unless_faulted = [&on = devices[to->device], action = std::move(action)] {
+mark machine::enqueue(const std::shared_ptr<stream>& to, std::function<void()> action, const mark& after) {
+  auto unless_faulted = [&on = devices[to->device], action = std::move(action)] {
     if (on.sticky != cudaSuccess || !action) return;
     on.nanoseconds += nanoseconds_to_start_work;
     action();
   };
-  queue.add(to, unless_faulted, std::move(after));
+  queue.add(to, std::move(unless_faulted), {{after.in, after.count}});
+  mark end = end_of(to);
+  if (checker) end.for_checker = checker->order.issue(to->info(), after.for_checker);
+  return end;
 }
 
 void machine::wait_for(const mark& goal) {
   queue.reach(goal);
+  if (checker) checker->order.host_waited_for(goal.for_checker);
   if (goal.in) require_sound(devices[goal.in->device]);
 }
 
-void machine::wait_for(const std::shared_ptr<stream>& one) {
-  // Waiting for the legacy stream waits for those that block it.
-  if (one->is_legacy) enqueue(one, {});
-  wait_for(end_of(one));
-}
+void machine::wait_for(const std::shared_ptr<stream>& one) { wait_for(enqueue(one, {})); }
 
 void machine::wait_for(device& whole) {
   queue.reach(queue.ends(whole.index));
+  if (checker) checker->order.host_waited_for_device(whole.index);
   require_sound(whole);
 }
 
 void machine::reset(device& one) {
   queue.reach(queue.ends());
+  if (checker) checker->order.host_waited_for_device(one.index);
+  if (checker) checker->add(rules::device_reset{one.index});
   memory.release_all_of(one.index);
   arrays.erase_all_of(one.index);
   streams.erase_all_of(one.index);

@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "rules/checker.hpp"
 #include "sim/kernel/error.hpp"
 #include "sim/kernel/grid.hpp"
 #include "sim/runtime/binary.hpp"
@@ -65,6 +66,7 @@ class device final : public device_view {
  public:
   device(int number, const address_space& memory);
 
+  [[nodiscard]] allocation_view allocation_at(u64 address) const override;
   [[nodiscard]] region region_at(u64 address) const override;
   [[nodiscard]] const object& object_at(u64 handle) const override;
 
@@ -100,15 +102,20 @@ class machine final : public rules::inventory {
   [[nodiscard]] device& current();
   [[nodiscard]] std::shared_ptr<stream> stream_for(cudaStream_t handle);
 
-  /// `action` is left out if the stream's device has faulted by then.
-  void enqueue(const std::shared_ptr<stream>& to, std::function<void()> action,
-               std::vector<mark> after = {});
+  /// `action` is left out if the stream's device has faulted by then. Returns its end.
+  mark enqueue(const std::shared_ptr<stream>& to, std::function<void()> action, const mark& after = {});
   /// These throw `failure` if the device has faulted, before or meanwhile.
   void wait_for(const mark& goal);
   void wait_for(const std::shared_ptr<stream>& one);
   void wait_for(device& whole);
 
   void reset(device& one);
+
+  /// Tells the checker, if there is one, of an event and of the call that caused it.
+  template <class Event, class... Fields>
+  void tell(const Fields&... fields) {
+    if (checker) checker->add(Event{fields..., report::take_backtrace()});
+  }
 
   address_space memory;
   std::deque<device> devices;
@@ -119,6 +126,7 @@ class machine final : public rules::inventory {
   handles<event> events;
   std::map<const void*, std::shared_ptr<binary>> binaries;
   std::map<const void*, registration> kernels, variables;
+  std::unique_ptr<rules::checker> checker;
   bool is_exiting = false;
 };
 

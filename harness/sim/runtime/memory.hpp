@@ -29,6 +29,7 @@ struct allocation {
   std::size_t bytes;
   int device;
   unsigned flags = 0;
+  std::size_t pitch = 0;
 
   [[nodiscard]] bool on_device() const { return from == source::device || from == source::symbol; }
   [[nodiscard]] rules::buffer as_buffer() const;

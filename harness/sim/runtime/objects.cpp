@@ -9,36 +9,11 @@ constexpr u64 most_objects = 1'040'362;
 /// A handle that was never issued reads 0 if it is small, and faults if it is not.
 constexpr u64 small_handles = 4096;
 
-void add_texture(object_table::entry& to, const image& texels, cudaTextureDesc sampling) {
-  // Only a fetch with gradients has a direction to be anisotropic in.
-  to.model.anisotropic = std::exchange(sampling.maxAnisotropy, 0) > 1;
-  const sampler& model = to.model.texture.emplace(texels, sampling);
+void add_texture(object_table::entry& to, const image& texels, const cudaTextureDesc& sampling) {
+  to.model.anisotropic = sampling.maxAnisotropy > 1;
+  const sampler& model = to.model.texture.emplace(texels, rules::isotropic(sampling));
   if (detail::suits_blocks(model)) to.model.grid = detail::grid_of(model, {});
   to.model.shape = texels.shape();
-}
-
-/// The levels and layers that the view takes.
-image image_of(const rules::object_request& request, const array& whole,
-               std::vector<std::shared_ptr<storage>>& keeps) {
-  const bool mipmapped = whole.shape.levels != 0;
-  const unsigned faces = whole.shape.has(cudaArrayCubemap) ? 6 : 1;
-  cudaResourceViewDesc view{};
-  view.lastMipmapLevel = mipmapped ? whole.shape.levels - 1 : 0;
-  view = request.view.value_or(view);
-
-  std::vector<const void*> levels;
-  for (unsigned i = view.firstMipmapLevel; i <= view.lastMipmapLevel; ++i) {
-    const array& level = mipmapped ? *whole.levels[i] : whole;
-    const std::size_t layer_bytes = level.shape.row_bytes() * level.shape.rows() * faces;
-    levels.push_back(level.texels->data() + view.firstLayer * layer_bytes);
-    keeps.push_back(level.texels);
-  }
-  cudaExtent extent = whole.shape.level(view.firstMipmapLevel).extent;
-  if (request.view && whole.shape.has(cudaArrayLayered)) {
-    extent.depth = (view.lastLayer - view.firstLayer + 1) * faces;
-  }
-  return mipmapped ? image::mipmapped(levels, request.format(), extent, whole.shape.flags)
-                   : image::array(levels[0], request.format(), extent, whole.shape.flags);
 }
 
 }  // namespace
@@ -46,28 +21,24 @@ image image_of(const rules::object_request& request, const array& whole,
 object_table::entry object_table::over(const rules::object_request& request, const array& texels) {
   if (request.has_compressed_view()) throw unsupported("block-compressed views are not simulated");
   entry made{request};
-  const image layout = image_of(request, texels, made.keeps);
+  const image layout = request.layout([&](unsigned level) {
+    return made.keeps.emplace_back(texels.texels ? texels.texels : texels.levels[level]->texels)->data();
+  });
   if (request.sampling) {
     add_texture(made, layout, *request.sampling);
   } else {
     made.model.texels = texels.texels->data();
     made.model.storage.emplace(made.model.texels, texels.shape.format, texels.shape.extent,
                                texels.shape.flags);
-    made.model.shape = layout.shape();
   }
   return made;
 }
 
 object_table::entry object_table::over(const rules::object_request& request,
                                        const mapping& memory) {
+  if (!rules::is_plain(request.format())) throw unsupported("this channel kind is not simulated");
   entry made{request, {}, {memory.owner}};
-  const std::byte* first = memory.bytes.at(request.storage);
-  const auto& pitched = request.resource.res.pitch2D;
-  add_texture(made,
-              request.resource.resType == cudaResourceTypeLinear
-                  ? image::linear(first, request.format(), request.resource.res.linear.sizeInBytes)
-                  : image::pitch2d(first, request.format(), pitched.width, pitched.height,
-                                   pitched.pitchInBytes),
+  add_texture(made, request.layout([&](unsigned) { return memory.bytes.at(request.storage); }),
               request.sampling.value_or(cudaTextureDesc{}));
   if (!memory.bytes.holds(request.storage, request.linear_bytes())) {
     made.model.grid.reset();

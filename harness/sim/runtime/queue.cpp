@@ -1,7 +1,5 @@
 #include "sim/runtime/queue.hpp"
 
-#include <driver_types.h>
-
 #include <algorithm>
 #include <map>
 
@@ -10,11 +8,6 @@ namespace {
 
 /// A GPU's queues fill up too.
 constexpr u64 most_pending = 1024;
-
-bool implies_order(const stream& a, const stream& b) {
-  return a.device == b.device && a.is_legacy != b.is_legacy &&
-         ((a.flags | b.flags) & cudaStreamNonBlocking) == 0;
-}
 
 /// How far each stream must get for the goals to be reached.
 std::map<stream*, u64> needed_for(std::span<const mark> goals) {
@@ -48,7 +41,7 @@ void work_queue::add(const std::shared_ptr<stream>& to, std::function<void()> ac
                      std::vector<mark> after) {
   if (issued_ - done_ >= most_pending) reach(ends());
   for (const std::shared_ptr<stream>& other : busy_) {
-    if (implies_order(*to, *other)) after.push_back(end_of(other));
+    if (to->info().waits_for(other->info())) after.push_back(end_of(other));
   }
   if (to->pending.empty()) busy_.push_back(to);
   to->pending.push_back({issued_++, std::move(after), std::move(action)});

@@ -2,12 +2,15 @@
 // one issued later goes first. So a missing dependency between streams shows in every run.
 #pragma once
 
+#include <driver_types.h>
+
 #include <deque>
 #include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "rules/order.hpp"
 #include "sim/kernel/lanes.hpp"
 
 namespace texcheck::sim {
@@ -18,6 +21,7 @@ struct stream;
 struct mark {
   std::shared_ptr<stream> in{};
   u64 count = 0;
+  rules::ticket for_checker{};
 
   [[nodiscard]] bool is_reached() const;
 };
@@ -34,8 +38,15 @@ struct stream {
   unsigned flags = 0;
   int priority = 0;
 
+  u64 id = ++streams_made;
   std::deque<work> pending{};
   u64 done = 0;
+
+  [[nodiscard]] rules::stream_info info() const {
+    return {id, device, is_legacy, (flags & cudaStreamNonBlocking) == 0};
+  }
+
+  static inline u64 streams_made = 0;
 };
 
 inline mark end_of(const std::shared_ptr<stream>& one) {

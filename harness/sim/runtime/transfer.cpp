@@ -64,7 +64,10 @@ bool host_sees(const rules::copy_side& side) {
 void transfer(machine& m, const rules::copy_request& copy, async_on async, int value) {
   const std::shared_ptr<stream> on = m.stream_for(async.value_or(nullptr));
   rules::vet(copy, m.current().properties);
-  if (copy.is_empty()) return;
+  if (copy.is_empty()) {
+    m.tell<rules::copied>(copy, rules::ticket{});
+    return;
+  }
   const cudaExtent extent = copy.extent;
   const std::size_t bytes = extent.width * extent.height * extent.depth;
 
@@ -76,11 +79,12 @@ void transfer(machine& m, const rules::copy_request& copy, async_on async, int v
                      (!async && (host_sees(copy.to) || (copy.from && host_sees(*copy.from))));
   box from = copy.from ? box_of(m, *copy.from) : box{};
   if (from_pageable && !waits) from = staged(from, extent);
-  m.enqueue(on, [=, to = box_of(m, copy.to), &clock = m.devices[on->device].nanoseconds] {
+  const mark done = m.enqueue(on, [=, to = box_of(m, copy.to), &clock = m.devices[on->device].nanoseconds] {
     move_rows(to, from, extent, value);
     clock += bytes / bytes_in_a_nanosecond;
   });
-  if (waits) m.wait_for(end_of(on));
+  m.tell<rules::copied>(copy, done.for_checker);
+  if (waits) m.wait_for(done);
 }
 
 }  // namespace texcheck::sim

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "ptx/module.hpp"
+
+namespace texcheck::ptx {
+
+/// The type of the arithmetic that made a value, for an instruction that takes it as plain bits.
+/// Nothing where that cannot be told, as for a constant or for bits that were put together.
+std::optional<type> computed_as(const function& in, const instruction& user, const term& value);
+
+}  // namespace texcheck::ptx

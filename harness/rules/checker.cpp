@@ -1,0 +1,84 @@
+#include "rules/checker.hpp"
+
+#include <fmt/format.h>
+
+#include "rules/checks.hpp"
+
+namespace texcheck::rules {
+
+void checker::add(event next) {
+  if (auto* launch = std::get_if<launched>(&waiting_.emplace_back(std::move(next)));
+      launch != nullptr && !launch->summary) {
+    running_[launch->when.serial] = launch;
+  }
+  judge_waiting();
+}
+
+void checker::complete(const ticket& launch, launch_summary summary) {
+  running_.extract(launch.serial).mapped()->summary = std::move(summary);
+  judge_waiting();
+}
+
+void checker::refused(std::string_view call, const objection& why, std::string_view error_name, const site& at) {
+  cut_short_ = true;
+  known_.found.add(draft{why.against, severity::error, why.what(), fmt::format("{} returns {}", call, error_name), why.fix}.from(at));
+}
+
+void checker::finish() {
+  for (const auto* table : {&known_.allocations, &known_.arrays}) {
+    for (const auto& [where, one] : *table) known_.settle(*one);
+  }
+  // A program that stops at an error frees nothing.
+  if (!cut_short_) check_leaks(known_);
+  known_.found.flush();
+}
+
+void checker::judge_waiting() {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const auto* launch = std::get_if<launched>(&waiting_.front());
+    if (launch != nullptr && !launch->summary) return;
+    std::visit([&](const auto& what) { judge(what); }, waiting_.front());
+  }
+}
+
+void checker::judge(const object_created& what) { check_creation(known_, known_.add(what)); }
+
+void checker::judge(const object_destroyed& what) { check_destruction(known_, what); }
+
+void checker::judge(const copied& what) {
+  check_copy(known_, what);
+  follow_copy(known_, what);
+}
+
+void checker::judge(const launched& what) {
+  if (!what.summary) return;
+  const auto& [accesses, fault, fault_at] = *what.summary;
+  const std::uint64_t errors_before = known_.found.errors();
+  std::vector<const object*> objects;
+  std::map<std::pair<address, geometry>, std::pair<const object*, std::vector<const access_summary*>>> fetches;
+  for (const access_summary& access : accesses) {
+    const object* target = objects.emplace_back(access.uses_handle() ? check_handle(known_, access, what.device) : nullptr);
+    if (!access.uses_handle()) check_pointer_access(known_, access, fault == cudaErrorIllegalAddress);
+    if (target == nullptr) continue;
+    if (access.is != access_summary::kind::fetch) {
+      check_surface_access({access, *target, known_});
+    } else if (check_fetch({access, *target, known_})) {
+      auto& [texture, group] = fetches[{access.target, access.function}];
+      texture = target;
+      group.push_back(&access);
+    }
+  }
+  if (fault == cudaSuccess) {
+    for (const auto& [key, one] : fetches) check_coordinates(known_, *one.first, one.second);
+    follow_launch(known_, what.when, accesses, objects);
+    return;
+  }
+  cut_short_ = true;
+  if (known_.found.errors() != errors_before) return;
+  const char* cause = fault == cudaErrorLaunchFailure ? "the kernel traps" : "an access to shared or local memory, or a call, is out of bounds";
+  if (fault == cudaErrorMisalignedAddress) cause = "an access to shared or local memory is not aligned to its size";
+  known_.found.add({rule::kernel_fault, severity::error, cause, "some later CUDA call reports the fault, and so does every call after it",
+                    "mend this line, and not the call that reported it", fault_at, {}, {{"launch", "made", what.at}}});
+}
+
+}  // namespace texcheck::rules
