@@ -1,5 +1,6 @@
 // Cone-beam backprojection, as a kernel and as the same loop in plain C++ over the sampler, on all
-// cores. Run it in the simulator:  texcheck check --backend sim -- build/bench/backproject [SIDE [VIEWS]]
+// cores. Run it in the simulator:  texcheck check --backend sim -- build/bench/backproject [SIDE
+// [VIEWS]]
 #include <texcheck/case.hpp>
 #include <texcheck/sampler.hpp>
 
@@ -34,7 +35,8 @@ __host__ __device__ float voxel(const scan& of, int x, int y, int z, const Views
     const float2 angle = of.angles[view];
     const float zoom = distance / fmaf(dx, angle.x, fmaf(dy, angle.y, distance));
     const float across = fmaf(dy, angle.x, -dx * angle.y);
-    sum = fmaf(zoom * zoom, fetch(views, fmaf(across, zoom, of.side), fmaf(dz, zoom, of.side), view), sum);
+    sum = fmaf(zoom * zoom,
+               fetch(views, fmaf(across, zoom, of.side), fmaf(dz, zoom, of.side), view), sum);
   }
   return sum;
 }
@@ -67,7 +69,8 @@ double best_of_three(const Work& work) {
   for (int round = 0; round < 3; ++round) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    best = std::min(
+        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return best;
 }
@@ -78,10 +81,12 @@ int main(int argc, char** argv) {
   const int side = argc > 1 ? std::stoi(argv[1]) : 96, views = argc > 2 ? std::stoi(argv[2]) : 60;
   const cudaExtent extent = make_cudaExtent(2 * side, 2 * side, views);
   std::vector<float> texels(extent.width * extent.height * views);
-  std::ranges::generate(texels, [random = std::minstd_rand(1)]() mutable { return random() % 1000; });
+  std::ranges::generate(texels,
+                        [random = std::minstd_rand(1)]() mutable { return random() % 1000; });
   float2* angles = nullptr;
   CUDA_CHECK(cudaMallocManaged(&angles, views * sizeof(float2)));
-  for (int i = 0; i < views; ++i) angles[i] = {cosf(6.2832f * i / views), sinf(6.2832f * i / views)};
+  for (int i = 0; i < views; ++i)
+    angles[i] = {cosf(6.2832f * i / views), sinf(6.2832f * i / views)};
   const scan of{side, views, angles};
 
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
@@ -102,14 +107,16 @@ int main(int argc, char** argv) {
   std::vector<float> on_host(static_cast<size_t>(side) * side * side);
   const texcheck::output volume(on_host.size());
   const double kernel = best_of_three([&] {
-    backproject<<<dim3((side + 31) / 32, (side + 7) / 8, side), dim3(32, 8)>>>(of, texture, volume.data());
+    backproject<<<dim3((side + 31) / 32, (side + 7) / 8, side), dim3(32, 8)>>>(of, texture,
+                                                                               volume.data());
     CUDA_CHECK(cudaDeviceSynchronize());
   });
-  const texcheck::sampler model(texcheck::image::array(texels.data(), format, extent, cudaArrayLayered), sampling);
+  const texcheck::sampler model(
+      texcheck::image::array(texels.data(), format, extent, cudaArrayLayered), sampling);
   const double plain = best_of_three([&] { backproject_on_host(of, model, on_host.data()); });
   const bool same = volume.download() == on_host;
-  std::printf("%d^3 from %d views: kernel %.3f s, plain C++ %.3f s, ratio %.2f, %s\n", side, views, kernel,
-              plain, kernel / plain, same ? "the same bits" : "DIFFERENT RESULTS");
+  std::printf("%d^3 from %d views: kernel %.3f s, plain C++ %.3f s, ratio %.2f, %s\n", side, views,
+              kernel, plain, kernel / plain, same ? "the same bits" : "DIFFERENT RESULTS");
   CUDA_CHECK(cudaDestroyTextureObject(texture));
   CUDA_CHECK(cudaFreeArray(resource.res.array.array));
   CUDA_CHECK(cudaFree(angles));

@@ -43,7 +43,7 @@ endfunction()
 foreach(case_file IN LISTS case_files)
   cmake_path(GET case_file PARENT_PATH id)
   cmake_path(GET id PARENT_PATH topic)
-  file(STRINGS "${case_file}" traits REGEX "^// texcheck: ")
+  file(STRINGS "${case_file}" traits REGEX "^// texcheck: (all-devices|broken-does-not-compile)")
   # A trait changes the build's shape, so an edit to a file that has one configures again.
   if(traits)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${case_file}")
@@ -66,6 +66,9 @@ foreach(case_file IN LISTS case_files)
     endif()
   endforeach()
 endforeach()
+
+add_test(NAME check/cases COMMAND texcheck run --check --backend sim)
+set_tests_properties(check/cases PROPERTIES LABELS simulator)
 
 foreach(tool memcheck racecheck initcheck)
   add_test(NAME sanitize/${tool} CONFIGURATIONS Sanitize

@@ -7,7 +7,10 @@ endfunction()
 
 add_embedded_library(texcheck_ptx ptx zstd::zstd lz4::lz4)
 add_embedded_library(texcheck_report report nlohmann_json::nlohmann_json)
-add_embedded_library(texcheck_rules rules texcheck_headers texcheck_report fmt::fmt-header-only)
+add_embedded_library(texcheck_rules rules texcheck_headers texcheck_report)
+target_include_directories(texcheck_rules SYSTEM PRIVATE
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(texcheck_rules PRIVATE -O1)
 add_subdirectory(sim)
 
 add_library(texcheck_runner STATIC

@@ -27,9 +27,12 @@ std::vector<report::place*> places_in(report::record& all) {
 
 std::vector<report::finding> folded(std::vector<report::finding> all) {
   std::vector<report::finding> kept;
-  std::map<std::tuple<std::string, report::severity, std::string, unsigned, std::string>, std::size_t> at;
+  std::map<std::tuple<std::string, report::severity, std::string, unsigned, std::string>,
+           std::size_t>
+      at;
   for (report::finding& one : all) {
-    const auto [entry, is_new] = at.try_emplace({one.rule, one.level, one.at.file, one.at.line, one.at.function}, kept.size());
+    const auto [entry, is_new] = at.try_emplace(
+        {one.rule, one.level, one.at.file, one.at.line, one.at.function}, kept.size());
     if (!is_new) kept[entry->second].count += one.count;
     if (is_new) kept.push_back(std::move(one));
   }
@@ -43,14 +46,19 @@ exemption::exemption(const std::string& text) : rule_(text.substr(0, text.find('
   if (rule_.size() < text.size()) file_ = text.substr(rule_.size() + 1);
   if (rules::rule_named(rule_) != nullptr) return;
   const auto nearest = std::ranges::min_element(
-      rules::all_rules(), {}, [&](const rules::rule_info& one) { return runner::edit_distance(rule_, one.id); });
-  throw runner::error(fmt::format("--ignore: there is no rule '{}'; the nearest is '{}'", rule_, nearest->id));
+      rules::all_rules(), {},
+      [&](const rules::rule_info& one) { return runner::edit_distance(rule_, one.id); });
+  throw runner::error(
+      fmt::format("--ignore: there is no rule '{}'; the nearest is '{}'", rule_, nearest->id));
 }
 
 bool exemption::covers(const report::finding& found) const {
   const std::string& path = found.at.file;
-  const auto matches = [&](const std::string& glob) { return fnmatch(glob.c_str(), path.c_str(), 0) == 0; };
-  const bool in_file = path == file_ || path.ends_with('/' + file_) || matches(file_) || matches("*/" + file_);
+  const auto matches = [&](const std::string& glob) {
+    return fnmatch(glob.c_str(), path.c_str(), 0) == 0;
+  };
+  const bool in_file =
+      path == file_ || path.ends_with('/' + file_) || matches(file_) || matches("*/" + file_);
   return found.rule == rule_ && (file_.empty() || in_file);
 }
 
@@ -62,9 +70,11 @@ outcome collect(const std::filesystem::path& folder, std::span<const exemption> 
   outcome result{report::read(folder)};
   find_source_lines(places_in(result.record));
   result.record.findings = folded(std::move(result.record.findings));
-  result.ignored = static_cast<int>(std::erase_if(result.record.findings, [&](const report::finding& found) {
-    return std::ranges::any_of(exemptions, [&](const exemption& one) { return one.covers(found); });
-  }));
+  result.ignored =
+      static_cast<int>(std::erase_if(result.record.findings, [&](const report::finding& found) {
+        return std::ranges::any_of(exemptions,
+                                   [&](const exemption& one) { return one.covers(found); });
+      }));
   return result;
 }
 

@@ -12,12 +12,15 @@ namespace texcheck::checker {
 
 std::string compile(const std::filesystem::path& source, std::span<const std::string> flags,
                     const runner::layout& places, const std::filesystem::path& program) {
-  if (!is_regular_file(source)) throw runner::error(fmt::format("there is no file {}", source.string()));
+  if (!is_regular_file(source))
+    throw runner::error(fmt::format("there is no file {}", source.string()));
   // nvcc passes the paths that it is given through a shell.
   if (source.string().find_first_of("\"$`\\") != std::string::npos) {
-    throw runner::error(fmt::format(R"(nvcc cannot take a path with ", $, ` or \ in it: {})", source.string()));
+    throw runner::error(
+        fmt::format(R"(nvcc cannot take a path with ", $, ` or \ in it: {})", source.string()));
   }
-  std::vector<std::string> arguments{runner::find_toolkit_program("nvcc", "cuda-nvcc"), "-g", "-I" + places.headers.string()};
+  std::vector<std::string> arguments{runner::find_toolkit_program("nvcc", "cuda-nvcc"), "-g",
+                                     "-I" + places.headers.string()};
   const auto unless_given = [&](const char* ours, std::initializer_list<std::string_view> theirs) {
     const bool given = std::ranges::any_of(flags, [&](const std::string& flag) {
       return std::ranges::count(theirs, flag.substr(0, flag.find('='))) != 0;
@@ -27,11 +30,12 @@ std::string compile(const std::filesystem::path& source, std::span<const std::st
   unless_given("-arch=sm_90", {"-arch", "--gpu-architecture", "-gencode", "--generate-code"});
   unless_given("-lineinfo", {"-G", "--device-debug"});
   unless_given("-cudart=shared", {"-cudart", "--cudart"});
-  arguments.insert(arguments.end(), {source.string().starts_with('-') ? "." / source : source, "-o", program});
+  arguments.insert(arguments.end(),
+                   {source.string().starts_with('-') ? "." / source : source, "-o", program});
   arguments.insert(arguments.end(), flags.begin(), flags.end());
 
-  const runner::process_result built =
-      runner::run_process({arguments}, {.timeout = std::chrono::hours(1), .output_bytes = 64 << 20});
+  const runner::process_result built = runner::run_process(
+      {arguments}, {.timeout = std::chrono::hours(1), .output_bytes = 64 << 20});
   if (built.how == runner::ending::exited && built.code == 0) return built.output;
   throw runner::error(fmt::format("{} does not compile:\n{}", source.string(), built.output));
 }

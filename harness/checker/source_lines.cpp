@@ -32,7 +32,8 @@ void look_up(const std::string& binary, lines_by_offset& wanted) {
     } else if (calls != nullptr && !text[i].starts_with("addr2line: ")) {
       const std::string &function = text[i], &where = text[++i];
       const std::size_t colon = where.rfind(':');
-      const auto line = static_cast<unsigned>(std::strtoul(where.c_str() + (colon + 1), nullptr, 10));
+      const auto line =
+          static_cast<unsigned>(std::strtoul(where.c_str() + (colon + 1), nullptr, 10));
       calls->push_back({line != 0 ? where.substr(0, colon) : "", line, function});
     }
   }
@@ -44,15 +45,22 @@ bool is_launch_stub(const report::place& one) {
 
 bool is_toolkits(const report::place& one) {
   const std::string name = ptx::source_name(one.function);
-  return name == "??" || name.starts_with("cudaError ") || name.starts_with("__cuda") ||
+  return name == "??" || name == "_start" || name.starts_with("cudaError ") || name.starts_with("__cuda") ||
          name.starts_with("std::") || ptx::is_toolkit_header(one.file);
 }
 
-/// `<<<>>>` calls a function of the kernel's own name, which calls a stub.
+/// `<<<>>>` calls a function of the kernel's own name, which calls a stub that is named after it.
+bool is_kernel_of(const report::place& one, const report::place& stub) {
+  std::string name = ptx::source_name(one.function);
+  name = name.substr(0, name.find('<'));
+  name = name.substr(name.rfind(':') + 1);
+  return stub.function.find(std::to_string(name.size()) + name) != std::string::npos;
+}
+
 void choose(report::place& place, const inlined_calls& calls) {
-  auto from = std::ranges::find_if(calls, is_launch_stub);
-  from = from == calls.end() ? calls.begin() : std::find_if_not(from, calls.end(), is_launch_stub);
-  if (from != calls.begin() && from != calls.end()) ++from;
+  const auto stub = std::ranges::find_if(calls, is_launch_stub);
+  auto from = stub == calls.end() ? calls.begin() : std::find_if_not(stub, calls.end(), is_launch_stub);
+  if (stub != calls.end() && from != calls.end() && is_kernel_of(*from, *stub)) ++from;
   const auto own = std::find_if_not(from, calls.end(), is_toolkits);
   if (own != calls.end()) place = {own->file, own->line, ptx::source_name(own->function)};
 }

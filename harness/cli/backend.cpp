@@ -8,21 +8,24 @@ namespace texcheck::cli {
 
 runner::simulator simulator_for(const backend_arguments& arguments, const std::string& reason) {
   // They are all alike, so which is chosen makes no difference.
-  if (const int wanted = arguments.device.value_or(0); wanted < 0 || wanted >= arguments.simulated_devices) {
-    throw runner::error(fmt::format("cannot use device {}: the simulator has {}, counted from 0", wanted,
-                                    arguments.simulated_devices));
+  if (const int wanted = arguments.device.value_or(0);
+      wanted < 0 || wanted >= arguments.simulated_devices) {
+    throw runner::error(fmt::format("cannot use device {}: the simulator has {}, counted from 0",
+                                    wanted, arguments.simulated_devices));
   }
   return {runner::layout::of_this_program(), arguments.simulated_devices,
           arguments.name == "sim" ? "--backend sim" : reason};
 }
 
 runner::simulator simulator_for_checking(const backend_arguments& arguments) {
-  const runner::gpu_choice gpus = arguments.name == "sim" ? runner::gpu_choice{} : runner::find_gpus();
+  const runner::gpu_choice gpus =
+      arguments.name == "sim" ? runner::gpu_choice{} : runner::find_gpus();
   if (arguments.name == "gpu") {
     gpus.require_one();
     throw runner::error("the checker cannot watch a program on a GPU: use --backend sim");
   }
-  return simulator_for(arguments, gpus.usable.empty() ? "no GPU: " + gpus.why_none : "the checker has no GPU back end");
+  return simulator_for(arguments, gpus.usable.empty() ? "no GPU: " + gpus.why_none
+                                                      : "the checker has no GPU back end");
 }
 
 }  // namespace texcheck::cli

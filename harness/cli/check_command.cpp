@@ -20,14 +20,16 @@ using namespace runner;
 
 void require_usable(const check_arguments& arguments) {
   if (arguments.source && !arguments.source->ends_with(".cu")) {
-    throw error(fmt::format("{0} is no .cu file: to run a program, write `texcheck check -- {0}`", *arguments.source));
+    throw error(fmt::format("{0} is no .cu file: to run a program, write `texcheck check -- {0}`",
+                            *arguments.source));
   }
   if (!arguments.source && arguments.rest.empty()) {
     throw error("name a .cu file, or a program after `--`");
   }
 }
 
-/// Fails before the program runs, where it can, and leaves no older report to be taken for this one.
+/// Fails before the program runs, where it can, and leaves no older report to be taken for this
+/// one.
 std::optional<std::filesystem::path> prepared_sarif(const check_arguments& arguments) {
   if (!arguments.sarif) return std::nullopt;
   const std::filesystem::path path = checker::path_for_this_rank(*arguments.sarif);
@@ -36,11 +38,13 @@ std::optional<std::filesystem::path> prepared_sarif(const check_arguments& argum
   return path;
 }
 
-int status_of(const check_arguments& arguments, const checker::outcome& result, const process_result& ended) {
+int status_of(const check_arguments& arguments, const checker::outcome& result,
+              const process_result& ended) {
   if (ended.how == ending::signalled && ended.code == SIGINT) throw interrupted(SIGINT);
   if (!result.record.halts.empty()) return exit_usage;
-  const bool fails = result.count(report::severity::error) > 0 ||
-                     (arguments.fail_on == "warning" && result.count(report::severity::warning) > 0);
+  const bool fails =
+      result.count(report::severity::error) > 0 ||
+      (arguments.fail_on == "warning" && result.count(report::severity::warning) > 0);
   if (fails) return exit_mismatch;
   return ended.how == ending::signalled ? 128 + ended.code : ended.code;
 }
@@ -49,7 +53,8 @@ int status_of(const check_arguments& arguments, const checker::outcome& result, 
 
 int check_program(const check_arguments& arguments) {
   require_usable(arguments);
-  const std::vector<checker::exemption> exemptions(arguments.ignore.begin(), arguments.ignore.end());
+  const std::vector<checker::exemption> exemptions(arguments.ignore.begin(),
+                                                   arguments.ignore.end());
   const simulator on = simulator_for_checking(arguments.backend);
   const layout places = layout::of_this_program();
   const std::optional<std::filesystem::path> sarif = prepared_sarif(arguments);
@@ -66,8 +71,10 @@ int check_program(const check_arguments& arguments) {
   const process_result ended = checker::run_attached(program);
 
   const checker::outcome result = checker::collect(scratch.path() / "report", exemptions);
-  const std::string death = ended.how == ending::signalled ? fmt::format("; it died of {}", signal_name(ended.code)) : "";
-  fmt::print(stderr, "{}texcheck: {}{}, on {}\n", findings_text(result.record, places.cases), counts_text(result), death, on.text());
+  const std::string death =
+      ended.how == ending::signalled ? fmt::format("; it died of {}", signal_name(ended.code)) : "";
+  fmt::print(stderr, "{}texcheck: {}{}, on {}\n", findings_text(result.record, places.cases),
+             counts_text(result), death, on.text());
   if (sarif) write_atomically(*sarif, checker::sarif_of(result.record, TEXCHECK_VERSION));
   return status_of(arguments, result, ended);
 }

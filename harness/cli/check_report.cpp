@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 /// Names and source lines are the user's, and must not steer the terminal.
 std::string harmless(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
   return text;
 }
 
@@ -26,12 +27,16 @@ std::string shortened(const fs::path& path) {
   return *near.begin() == ".." ? path.lexically_normal() : near;
 }
 
-std::string line_text(const report::place& at) { return fmt::format("{}:{}", shortened(at.file), at.line); }
+std::string line_text(const report::place& at) {
+  return fmt::format("{}:{}", shortened(at.file), at.line);
+}
 
 std::string source_text(const report::place& at) {
   try {
     const runner::lines all = runner::split_lines(runner::read_file(at.file));
-    return at.line <= all.size() ? fmt::format("{:5} | {}\n", at.line, all[at.line - 1].substr(0, 200)) : "";
+    return at.line <= all.size()
+               ? fmt::format("{:5} | {}\n", at.line, all[at.line - 1].substr(0, 200))
+               : "";
   } catch (const runner::error&) {
     return "";
   }
@@ -39,7 +44,8 @@ std::string source_text(const report::place& at) {
 
 std::string place_text(const report::place& at, const std::string& more) {
   const std::string function = at.function.empty() ? "" : " in " + at.function;
-  if (at.line != 0) return fmt::format("  --> {}{}{}\n{}", line_text(at), function, more, source_text(at));
+  if (at.line != 0)
+    return fmt::format("  --> {}{}{}\n{}", line_text(at), function, more, source_text(at));
   if (function.empty()) return "";
   return fmt::format("  -->{}{} (for its line, build with -g -lineinfo)\n", function, more);
 }
@@ -51,14 +57,17 @@ std::string entry(const std::string& label, const std::string& text) {
 std::string text_of(const report::finding& one, const fs::path& cases) {
   std::string more = one.thread.empty() ? "" : ", " + one.thread;
   if (one.count > 1) more += fmt::format(", {} times", one.count);
-  std::string text = fmt::format("{}[{}]: {}\n{}", report::name_of(one.level), one.rule, one.message, place_text(one.at, more));
+  std::string text = fmt::format("{}[{}]: {}\n{}", report::name_of(one.level), one.rule,
+                                 one.message, place_text(one.at, more));
   for (const report::finding::aside& aside : one.asides) {
     const std::string in = aside.at.function.empty() ? "" : " in " + aside.at.function;
-    text += entry(aside.label, aside.text + (aside.at.line != 0 ? " at " + line_text(aside.at) : in));
+    text +=
+        entry(aside.label, aside.text + (aside.at.line != 0 ? " at " + line_text(aside.at) : in));
   }
   text += entry("effect", one.effect) + entry("fix", one.fix);
   const rules::rule_info* broken = rules::rule_named(one.rule);
-  if (broken != nullptr && !broken->lesson.empty()) text += entry("lesson", shortened(cases / broken->lesson / "README.md"));
+  if (broken != nullptr && !broken->lesson.empty())
+    text += entry("lesson", shortened(cases / broken->lesson / "README.md"));
   return text;
 }
 
@@ -67,7 +76,8 @@ std::string text_of(const report::finding& one, const fs::path& cases) {
 std::string findings_text(const report::record& all, const fs::path& cases) {
   std::string text;
   for (const report::finding& one : all.findings) text += '\n' + text_of(one, cases);
-  for (const report::halt& one : all.halts) text += fmt::format("\nstopped: {}\n{}", one.cause, place_text(one.at, ""));
+  for (const report::halt& one : all.halts)
+    text += fmt::format("\nstopped: {}\n{}", one.cause, place_text(one.at, ""));
   return text.empty() ? text : harmless(text + '\n');
 }
 
@@ -76,10 +86,13 @@ std::string counts_text(const checker::outcome& result) {
   std::vector<std::string> parts;
   for (const report::severity level : {error, warning, note}) {
     const std::ptrdiff_t count = result.count(level);
-    if (count > 0) parts.push_back(fmt::format("{} {}{}", count, report::name_of(level), count == 1 ? "" : "s"));
+    if (count > 0)
+      parts.push_back(fmt::format("{} {}{}", count, report::name_of(level), count == 1 ? "" : "s"));
   }
   if (!result.record.halts.empty()) parts.insert(parts.begin(), "not checked to its end");
-  if (parts.empty()) parts.emplace_back(result.record.processes == 0 ? "no CUDA call, so nothing was checked" : "no findings");
+  if (parts.empty())
+    parts.emplace_back(result.record.processes == 0 ? "no CUDA call, so nothing was checked"
+                                                    : "no findings");
   if (result.ignored > 0) parts.push_back(fmt::format("{} ignored", result.ignored));
   return fmt::format("{}", fmt::join(parts, ", "));
 }

@@ -101,8 +101,11 @@ CLI::App* add_check_command(CLI::App& app, check_arguments& arguments) {
   CLI::App* command = app.add_subcommand("check", "Run your own program, and report its mistakes");
   command->add_option("FILE.cu", arguments.source, "Compile this first");
   add_backend_options(*command, arguments.backend, "Where it runs");
-  command->add_option("--sarif", arguments.sarif, "Also write the findings as SARIF")->type_name("FILE");
-  command->add_option("--ignore", arguments.ignore, "Leave out a rule's findings, or those in one file")
+  command->add_option("--sarif", arguments.sarif, "Also write the findings as SARIF")
+      ->type_name("FILE");
+  command
+      ->add_option("--ignore", arguments.ignore,
+                   "Leave out a rule's findings, or those in one file")
       ->type_name("RULE[:FILE]")
       ->allow_extra_args(false);
   command->add_option("--fail-on", arguments.fail_on, "The least finding that gives exit status 1")
@@ -127,7 +130,8 @@ int dispatch(int argc, char** argv) {
   CLI::App* run = add_suite_command(app, "run", "Run cases against their goldens", suite);
   add_execution_options(*run, suite);
   add_backend_options(*run, suite.backend, "auto takes a GPU if there is one, else the simulator");
-  run->add_flag("--check", suite.check, "Also hold each variant to the checker's findings")->excludes("--sanitize");
+  run->add_flag("--check", suite.check, "Also hold each variant to the checker's findings")
+      ->excludes("--sanitize");
   run->add_option("--expected", suite.expected, "Read goldens from this folder")
       ->check(CLI::ExistingDirectory);
   run->add_option("--junit", suite.junit, "Also write a JUnit report")->type_name("FILE");

@@ -43,9 +43,11 @@ settings settings_from(const suite_arguments& arguments, bool needs_gpu) {
     with.gpus = find_gpus(backend.device);
     if (needs_gpu || backend.name == "gpu" || backend.device || with.under) with.gpus.require_one();
   }
-  if (with.gpus.usable.empty() && !with.simulated) with.simulated = simulator_for(backend, "no GPU: " + with.gpus.why_none);
+  if (with.gpus.usable.empty() && !with.simulated)
+    with.simulated = simulator_for(backend, "no GPU: " + with.gpus.why_none);
   const int cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
-  with.limits.jobs = arguments.jobs.value_or(with.simulated ? cores : with.gpus.usable[0].processes);
+  with.limits.jobs =
+      arguments.jobs.value_or(with.simulated ? cores : with.gpus.usable[0].processes);
   with.limits.timeout = seconds(arguments.timeout);
   return with;
 }
@@ -123,9 +125,7 @@ int list_devices() {
   return exit_success;
 }
 
-int run_cases(const suite_arguments& arguments) {
-  return carry_out("run", run, arguments, false);
-}
+int run_cases(const suite_arguments& arguments) { return carry_out("run", run, arguments, false); }
 
 int record_cases(const suite_arguments& arguments) {
   return carry_out("record", record, arguments, true);

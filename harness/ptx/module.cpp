@@ -13,24 +13,36 @@ namespace {
 using enum type::family;
 
 constexpr auto type_names = std::to_array<std::pair<std::string_view, type>>({
-    {"pred", {predicate, 8}},        {"u8", {unsigned_integer, 8}},
-    {"u16", {unsigned_integer, 16}}, {"u32", {unsigned_integer, 32}},
-    {"u64", {unsigned_integer, 64}}, {"s8", {signed_integer, 8}},
-    {"s16", {signed_integer, 16}},   {"s32", {signed_integer, 32}},
-    {"s64", {signed_integer, 64}},   {"b8", {unsigned_integer, 8}},
-    {"b16", {unsigned_integer, 16}}, {"b32", {unsigned_integer, 32}},
-    {"b64", {unsigned_integer, 64}}, {"b128", {unsigned_integer, 128}},
-    {"f16", {real, 16}},             {"f32", {real, 32}},
-    {"f64", {real, 64}},             {"bf16", {bfloat, 16}},
-    {"f16x2", {real, 16, true}},     {"bf16x2", {bfloat, 16, true}},
+    {"pred", {predicate, 8}},
+    {"u8", {unsigned_integer, 8}},
+    {"u16", {unsigned_integer, 16}},
+    {"u32", {unsigned_integer, 32}},
+    {"u64", {unsigned_integer, 64}},
+    {"s8", {signed_integer, 8}},
+    {"s16", {signed_integer, 16}},
+    {"s32", {signed_integer, 32}},
+    {"s64", {signed_integer, 64}},
+    {"b8", {unsigned_integer, 8}},
+    {"b16", {unsigned_integer, 16}},
+    {"b32", {unsigned_integer, 32}},
+    {"b64", {unsigned_integer, 64}},
+    {"b128", {unsigned_integer, 128}},
+    {"f16", {real, 16}},
+    {"f32", {real, 32}},
+    {"f64", {real, 64}},
+    {"bf16", {bfloat, 16}},
+    {"f16x2", {real, 16, true}},
+    {"bf16x2", {bfloat, 16, true}},
 });
 
 }  // namespace
 
 bool is_toolkit_header(std::string_view path) {
   // nvcc reaches its own headers through its bin folder, unless the build names theirs.
-  constexpr std::array marks{"/bin/../",           "_indirect_functions.h", "_intrinsics.hpp",
-                             "atomic_functions.h", "/cuda_fp16.h",          "/include/crt/", "/cuda_runtime.h", "/include/cooperative_groups", "/include/cccl/"};
+  constexpr std::array marks{
+      "/bin/../",      "_indirect_functions.h", "_intrinsics.hpp", "atomic_functions.h",
+      "/cuda_fp16.h",  "/include/crt/",         "/cuda_runtime.h", "/include/cooperative_groups",
+      "/include/cccl/"};
   return std::ranges::any_of(
       marks, [&](const char* mark) { return path.find(mark) != std::string_view::npos; });
 }
@@ -83,7 +95,7 @@ std::optional<source_line> module::user_line(const instruction& what) const {
   for (int at = what.origin; at >= 0; at = origins[at].inlined_at) {
     const auto file = files.find(origins[at].file);
     if (file != files.end() && origins[at].line != 0 && !is_toolkit_header(file->second)) {
-      return source_line{std::string(file->second), static_cast<unsigned>(origins[at].line)};
+      return source_line{file->second, static_cast<unsigned>(origins[at].line)};
     }
   }
   return std::nullopt;

@@ -122,7 +122,7 @@ struct module {
   std::vector<variable> variables{};
   std::vector<function> functions{};
   std::vector<origin> origins{};
-  std::map<std::uint64_t, std::string_view> files{};
+  std::map<std::uint64_t, std::string> files{};
 
   /// The innermost line behind an instruction that is not in one of the toolkit's headers.
   [[nodiscard]] std::optional<source_line> user_line(const instruction& what) const;

@@ -33,9 +33,7 @@ class parser {
       in_.expect("64");
     } else if (in_.accept(".file")) {
       const std::uint64_t number = in_.count();
-      if (!in_.peek().starts_with('"')) in_.fail("a file's name");
-      const std::string_view quoted = in_.take();
-      module_->files[number] = quoted.substr(1, quoted.size() - 2);
+      module_->files[number] = in_.string();
       while (in_.accept(",")) in_.count();
     } else if (in_.accept(".section")) {
       in_.skip_past("}");

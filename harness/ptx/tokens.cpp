@@ -25,6 +25,12 @@ std::optional<Number> whole(std::string_view text, Base... base) {
   return problem == std::errc{} && end == text.end() ? std::optional(value) : std::nullopt;
 }
 
+std::size_t string_length(std::string_view text) {
+  std::size_t at = 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return std::min(at + 1, text.size());
+}
+
 std::optional<term> literal_of(std::string_view text) {
   using enum term::literal;
   const auto digits = [&](std::size_t prefix, int base, term::literal kind) -> std::optional<term> {
@@ -75,6 +81,20 @@ std::string_view tokens::name() {
   return take();
 }
 
+std::string tokens::string() {
+  if (next_.size() < 2 || !next_.starts_with('"')) fail("a string");
+  std::string_view rest = take().substr(1);
+  std::string text;
+  for (; rest.size() > 1; rest.remove_prefix(1)) {
+    const bool escaped = rest[0] == '\\';
+    if (escaped) rest.remove_prefix(1);
+    const auto code = escaped && rest.size() > 3 ? whole<unsigned char>(rest.substr(0, 3), 8) : std::nullopt;
+    text += code ? static_cast<char>(*code) : rest[0];
+    if (code) rest.remove_prefix(2);
+  }
+  return text;
+}
+
 term tokens::number() {
   const bool negative = accept("-");
   std::optional<term> found = at_number() ? literal_of(next_) : std::nullopt;
@@ -119,7 +139,7 @@ void tokens::skip_blanks() {
 std::size_t tokens::token_length() const {
   if (rest_.empty()) return 0;
   const char first = rest_[0];
-  if (first == '"') return std::min(rest_.find('"', 1), rest_.size() - 1) + 1;
+  if (first == '"') return string_length(rest_);
   if (first != '.' && !is_in_word(first)) return 1;
   std::size_t length = 1;
   bool decimal = false;

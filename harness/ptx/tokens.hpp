@@ -25,6 +25,8 @@ class tokens {
   void skip_past(std::string_view token);
 
   std::string_view name();
+  /// What is between the quotes, with C's octal escapes undone.
+  std::string string();
   /// With its sign.
   term number();
   /// An integer from 0 to 2^40.

@@ -18,7 +18,8 @@ std::optional<type> result_type(const instruction& what) {
 }  // namespace
 
 std::optional<type> computed_as(const function& in, const instruction& user, const term& value) {
-  constexpr std::array<std::string_view, 10> arithmetic{"add", "sub", "mul", "mad", "div", "rem", "abs", "min", "max", "cvt"};
+  constexpr std::array<std::string_view, 10> arithmetic{"add", "sub", "mul", "mad", "div",
+                                                        "rem", "abs", "min", "max", "cvt"};
   std::string_view name = value.name;
   for (const instruction& one : std::span(in.body.data(), &user) | std::views::reverse) {
     if (name.empty()) break;
@@ -28,7 +29,8 @@ std::optional<type> computed_as(const function& in, const instruction& user, con
     }
     const std::optional<type> made = result_type(one);
     if (made && (made->is_float() || std::ranges::count(arithmetic, one.opcode) != 0)) return made;
-    if (one.opcode != "mov" || one.operands[0].terms.size() + one.operands[1].terms.size() != 2) break;
+    if (one.opcode != "mov" || one.operands[0].terms.size() + one.operands[1].terms.size() != 2)
+      break;
     name = one.operands[1].terms.empty() ? "" : one.operands[1].terms[0].name;
     if (name.starts_with("%tid.") || name.starts_with("%ctaid.")) return made;
   }

@@ -21,7 +21,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(frame, binary, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(place, file, line, function, stack)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(halt, cause, at)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding::aside, label, text, at)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding, number, rule, level, message, effect, fix, at, thread, asides, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(finding, number, rule, level, message, effect, fix, at, thread,
+                                   asides, count)
 
 namespace {
 
@@ -44,7 +45,8 @@ bool append(const json& entry) {
 }
 
 void append_or_halt(const json& entry) {
-  if (!append(entry)) halt_process({std::string("cannot write to ") + folder() + ": " + std::strerror(errno)});
+  if (!append(entry))
+    halt_process({std::string("cannot write to ") + folder() + ": " + std::strerror(errno)});
 }
 
 const link_map* binary_at(const void* address) {
@@ -107,7 +109,8 @@ void halt_process(const halt& why) {
   std::fflush(nullptr);
   if (!is_checked() || !append({{"halt", why}})) {
     const std::string line = why.at.file + ':' + std::to_string(why.at.line) + ": ";
-    std::fprintf(stderr, "texcheck: %s%s\n", why.at.line != 0 ? line.c_str() : "", why.cause.c_str());
+    std::fprintf(stderr, "texcheck: %s%s\n", why.at.line != 0 ? line.c_str() : "",
+                 why.cause.c_str());
   }
   std::_Exit(halted);
 }

@@ -1,5 +1,5 @@
-// What a checked process tells texcheck. Each process appends lines of JSON to a file of its own, as
-// things happen, so that all of it survives a crash.
+// What a checked process tells texcheck. Each process appends lines of JSON to a file of its own,
+// as things happen, so that all of it survives a crash.
 #pragma once
 
 #include <array>

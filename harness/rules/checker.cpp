@@ -19,9 +19,12 @@ void checker::complete(const ticket& launch, launch_summary summary) {
   judge_waiting();
 }
 
-void checker::refused(std::string_view call, const objection& why, std::string_view error_name, const site& at) {
+void checker::refused(std::string_view call, const objection& why, std::string_view error_name,
+                      const site& at) {
   cut_short_ = true;
-  known_.found.add(draft{why.against, severity::error, why.what(), fmt::format("{} returns {}", call, error_name), why.fix}.from(at));
+  known_.found.add(draft{why.against, severity::error, why.what(),
+                         fmt::format("{} returns {}", call, error_name), why.fix}
+                       .from(at));
 }
 
 void checker::finish() {
@@ -55,10 +58,14 @@ void checker::judge(const launched& what) {
   const auto& [accesses, fault, fault_at] = *what.summary;
   const std::uint64_t errors_before = known_.found.errors();
   std::vector<const object*> objects;
-  std::map<std::pair<address, geometry>, std::pair<const object*, std::vector<const access_summary*>>> fetches;
+  std::map<std::pair<address, geometry>,
+           std::pair<const object*, std::vector<const access_summary*>>>
+      fetches;
   for (const access_summary& access : accesses) {
-    const object* target = objects.emplace_back(access.uses_handle() ? check_handle(known_, access, what.device) : nullptr);
-    if (!access.uses_handle()) check_pointer_access(known_, access, fault == cudaErrorIllegalAddress);
+    const object* target = objects.emplace_back(
+        access.uses_handle() ? check_handle(known_, access, what.device) : nullptr);
+    if (!access.uses_handle())
+      check_pointer_access(known_, access, fault == cudaErrorIllegalAddress);
     if (target == nullptr) continue;
     if (access.is != access_summary::kind::fetch) {
       check_surface_access({access, *target, known_});
@@ -75,10 +82,19 @@ void checker::judge(const launched& what) {
   }
   cut_short_ = true;
   if (known_.found.errors() != errors_before) return;
-  const char* cause = fault == cudaErrorLaunchFailure ? "the kernel traps" : "an access to shared or local memory, or a call, is out of bounds";
-  if (fault == cudaErrorMisalignedAddress) cause = "an access to shared or local memory is not aligned to its size";
-  known_.found.add({rule::kernel_fault, severity::error, cause, "some later CUDA call reports the fault, and so does every call after it",
-                    "mend this line, and not the call that reported it", fault_at, {}, {{"launch", "made", what.at}}});
+  const char* cause = fault == cudaErrorLaunchFailure
+                          ? "the kernel traps"
+                          : "an access to shared or local memory, or a call, is out of bounds";
+  if (fault == cudaErrorMisalignedAddress)
+    cause = "an access to shared or local memory is not aligned to its size";
+  known_.found.add({rule::kernel_fault,
+                    severity::error,
+                    cause,
+                    "some later CUDA call reports the fault, and so does every call after it",
+                    "mend this line, and not the call that reported it",
+                    fault_at,
+                    {},
+                    {{"launch", "made", what.at}}});
 }
 
 }  // namespace texcheck::rules

@@ -16,7 +16,8 @@ class checker {
   void add(event next);
   void complete(const ticket& launch, launch_summary summary);
 
-  void refused(std::string_view call, const objection& why, std::string_view error_name, const site& at);
+  void refused(std::string_view call, const objection& why, std::string_view error_name,
+               const site& at);
   /// The process is ending in good order.
   void finish();
 

@@ -29,7 +29,8 @@ const object* check_handle(ledger& known, const access_summary& access, int devi
 /// Returns whether the function fits the texture.
 bool check_fetch(const object_use& use);
 /// All of a launch's fetches from one texture together, as a stencil may be several instructions.
-void check_coordinates(ledger& known, const object& target, std::span<const access_summary* const> fetches);
+void check_coordinates(ledger& known, const object& target,
+                       std::span<const access_summary* const> fetches);
 void check_surface_access(const object_use& use);
 void check_pointer_access(ledger& known, const access_summary& access, bool faulted);
 

@@ -36,8 +36,10 @@ void findings::add(const draft& found) {
   }
   report::finding& one = known_[where];
   if (one.count == 0) {
-    one = {known_.size(), std::string(info_of(found.broken).id), found.level, found.message,
-           found.effect,  found.fix, place_of(found.at), found.thread};
+    one = {known_.size(),      std::string(info_of(found.broken).id),
+           found.level,        found.message,
+           found.effect,       found.fix,
+           place_of(found.at), found.thread};
     for (const draft::aside& aside : found.asides) {
       one.asides.push_back({aside.label, aside.text, place_of(aside.at)});
     }

@@ -33,12 +33,14 @@ draft::aside storage::as_aside() const {
   const auto [width, height, depth] = pitched->extent;
   return {"memory",
           fmt::format("{}{} rows of {} bytes, with a pitch of {}, allocated",
-                      depth > 1 ? fmt::format("{} slices of ", depth) : "", height, width, pitched->pitch),
+                      depth > 1 ? fmt::format("{} slices of ", depth) : "", height, width,
+                      pitched->pitch),
           allocated_at};
 }
 
 draft::aside object::as_aside() const {
-  std::string text = fmt::format("{} {} in linear memory", layout.size().width, type_name(layout.format()));
+  std::string text =
+      fmt::format("{} {} in linear memory", layout.size().width, type_name(layout.format()));
   if (layout.shape() == geometry::pitch2d) {
     text = fmt::format("{} x {} {} in pitched memory", layout.size().width, layout.size().height,
                        type_name(layout.format()));
@@ -48,7 +50,8 @@ draft::aside object::as_aside() const {
 }
 
 std::pair<storage*, std::size_t> object::byte_of(int level, int3 texel) const {
-  const std::size_t offset = address_of(layout.view(level).at(texel)) - address_of(pretended_start());
+  const std::size_t offset =
+      address_of(layout.view(level).at(texel)) - address_of(pretended_start());
   if (!request.array) return {over.get(), offset + (request.storage - over->memory.begin)};
   const unsigned first = request.view ? request.view->firstMipmapLevel : 0;
   return {over->levels.empty() ? over.get() : over->levels[first + level].get(), offset};
@@ -67,7 +70,8 @@ std::shared_ptr<storage> ledger::array_named(address handle) const {
 }
 
 void ledger::add(const allocated& what) {
-  const auto made = std::make_shared<storage>(storage{what.device, what.at, what.memory, what.pitched});
+  const auto made =
+      std::make_shared<storage>(storage{what.device, what.at, what.memory, what.pitched});
   // The host writes the other kinds unseen.
   if (what.memory.is != buffer::kind::device) made->written.add_all();
   allocations[what.memory.begin] = made;
@@ -86,8 +90,11 @@ void ledger::add(const array_allocated& what) {
 
 const object& ledger::add(const object_created& what) {
   const object_request& request = what.request;
-  object made{request, what.at, request.array ? array_named(request.storage) : storage_at(request.storage),
-              {}, request.layout([](unsigned) { return pretended_start(); })};
+  object made{request,
+              what.at,
+              request.array ? array_named(request.storage) : storage_at(request.storage),
+              {},
+              request.layout([](unsigned) { return pretended_start(); })};
   if (request.sampling) made.locator.emplace(made.layout, isotropic(*request.sampling));
   return objects.insert_or_assign({what.device, what.handle}, std::move(made)).first->second;
 }

@@ -37,12 +37,15 @@ struct storage {
   coverage written{};
   std::optional<std::pair<cudaExtent, site>> first_copy_in{};
   std::deque<touch> touches{};  ///< the latest
-  int word_bytes = 0;           ///< the narrowest that kernels have used, if any has
+  bool was_fetched = false;
+  int word_bytes = 0;  ///< the narrowest that kernels have used, if any has
 
-  /// For an array that was filled from device memory: that memory, and the latest write to it since.
+  /// For an array that was filled from device memory: that memory, and the latest write to it
+  /// since.
   struct original {
     std::weak_ptr<storage> memory;
     box copied;
+    bool was_refill;
     std::optional<touch> changed_by{};
   };
   std::shared_ptr<original> copy_of{};

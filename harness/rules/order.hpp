@@ -12,7 +12,8 @@ struct stream_info {
 
   /// The legacy default stream and the blocking streams of its device wait for each other.
   [[nodiscard]] bool waits_for(const stream_info& other) const {
-    return device == other.device && is_legacy != other.is_legacy && is_blocking && other.is_blocking;
+    return device == other.device && is_legacy != other.is_legacy && is_blocking &&
+           other.is_blocking;
   }
 };
 

@@ -25,6 +25,7 @@ enum class rule : std::uint8_t {
   width_in_elements,
   offset_in_elements,
   empty_copy,
+  first_layer_only,
   wrong_pitch,
   host_pitch,
   slice_height,
@@ -67,8 +68,8 @@ enum class rule : std::uint8_t {
 
 struct rule_info {
   rule is;
-  std::string_view id;       ///< stable
-  std::string_view summary;  ///< what it finds
+  std::string_view id;        ///< stable
+  std::string_view summary;   ///< what it finds
   std::string_view lesson{};  ///< the case that teaches the fix, if there is one
 };
 

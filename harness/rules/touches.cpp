@@ -13,7 +13,9 @@ class collector {
   void add(storage* in, std::size_t byte, const witness& by) {
     auto found = std::ranges::find(all, in, &reach::in);
     if (found == all.end()) {
-      found = all.insert(found, {in, {*when_, access_->writes(), access_->uses_handle(), {}, {}, access_->where}, {}});
+      found = all.insert(
+          found,
+          {in, {*when_, access_->writes(), access_->uses_handle(), {}, {}, access_->where}, {}});
     }
     found->what.some_of.push_back(byte);
     found->witnesses.push_back(by);
@@ -24,12 +26,15 @@ class collector {
     if (all.empty()) return;
     std::array<std::size_t, 3> low{}, count{};
     for (int a = 0; a < 3; ++a) {
-      const auto inside = [&](double at) { return static_cast<std::size_t>(std::clamp(at, 0.0, static_cast<double>(limits[a] - 1))); };
+      const auto inside = [&](double at) {
+        return static_cast<std::size_t>(std::clamp(at, 0.0, static_cast<double>(limits[a] - 1)));
+      };
       low[a] = inside(access_->low(a));
       count[a] = inside(access_->high(a) + (a == 0 ? access_->bytes - 1 : 0)) - low[a] + 1;
     }
     reach& one = all[0];
-    one.bounds = {low[0] + low[1] * pitch + low[2] * slice, count[0], count[1], pitch, count[2], slice};
+    one.bounds = {
+        low[0] + low[1] * pitch + low[2] * slice, count[0], count[1], pitch, count[2], slice};
     if (access_->count * access_->bytes == one.bounds.bytes()) one.what.all_of = one.bounds;
   }
 
@@ -40,10 +45,14 @@ class collector {
   const access_summary* access_;
 };
 
-void add_fetch(collector& to, const access_summary& access, const object& target, const sampler& model, const witness& one) {
+void add_fetch(collector& to, const access_summary& access, const object& target,
+               const sampler& model, const witness& one) {
   const auto at = [&](int axis) { return static_cast<float>(one.at[axis]); };
-  const footprint found = model.locate(
-      {access.function, {at(0), at(1), at(2)}, static_cast<int>(one.at[layer_axis]), access.form, at(level_axis)});
+  const footprint found = model.locate({access.function,
+                                        {at(0), at(1), at(2)},
+                                        static_cast<int>(one.at[layer_axis]),
+                                        access.form,
+                                        at(level_axis)});
   for (int i = 0; i < found.levels * found.slices; ++i) {
     const quad& block = found.quads[i / found.slices][i % found.slices];
     for (int corner = 0; corner < 4; ++corner) {
@@ -55,7 +64,8 @@ void add_fetch(collector& to, const access_summary& access, const object& target
   }
 }
 
-void add_fetches(collector& to, const access_summary& access, const object& target, const sampler& model) {
+void add_fetches(collector& to, const access_summary& access, const object& target,
+                 const sampler& model) {
   // Which level a gradient chose is not in the summary.
   if (access.form == request::kind::gradient && target.layout.levels() > 1) return;
   try {
@@ -65,7 +75,8 @@ void add_fetches(collector& to, const access_summary& access, const object& targ
   }
 }
 
-void add_surface_accesses(collector& to, const access_summary& access, const object& target, const array_request& array) {
+void add_surface_accesses(collector& to, const access_summary& access, const object& target,
+                          const array_request& array) {
   unsigned char nowhere = 0;
   const surface model(&nowhere, array.format, array.extent, array.flags);
   for (const witness& one : access.extremes()) {
@@ -78,25 +89,32 @@ void add_surface_accesses(collector& to, const access_summary& access, const obj
     to.add(target.over.get(), 0, access.example());
     to.all[0].what.some_of.clear();
   }
-  to.bound({array.row_bytes(), array.rows(), array.slices()}, array.row_bytes(), array.row_bytes() * array.rows());
+  to.bound({array.row_bytes(), array.rows(), array.slices()}, array.row_bytes(),
+           array.row_bytes() * array.rows());
 }
 
 void add_stores(collector& to, const access_summary& access, storage& memory) {
   const std::size_t pitch = memory.pitched ? memory.pitched->pitch : access_summary::plain_pitch;
   for (const witness& one : access.extremes()) {
-    to.add(&memory, static_cast<std::size_t>(one.at[1]) * pitch + static_cast<std::size_t>(one.at[0]), one);
+    to.add(&memory,
+           static_cast<std::size_t>(one.at[1]) * pitch + static_cast<std::size_t>(one.at[0]), one);
   }
   to.bound({pitch, memory.memory.bytes / pitch + 1, 1}, pitch, 0);
 }
 
 }  // namespace
 
-std::optional<reach> reach_of(const ledger& known, const copied& copy, const copy_side& side, bool writes) {
+std::optional<reach> reach_of(const ledger& known, const copied& copy, const copy_side& side,
+                              bool writes) {
   const std::shared_ptr<storage> in = known.storage_of(side);
   if (!in) return std::nullopt;
   const cudaExtent& extent = copy.copy.extent;
-  const box all{side.start() + (side.array ? 0 : side.base - in->memory.begin), extent.width, extent.height, side.pitch,
-                extent.depth, side.pitch * side.rows};
+  const box all{side.start() + (side.array ? 0 : side.base - in->memory.begin),
+                extent.width,
+                extent.height,
+                side.pitch,
+                extent.depth,
+                side.pitch * side.rows};
   return reach{in.get(), {copy.when, writes, false, all, {all.start, all.last()}, copy.at}, all};
 }
 
@@ -107,7 +125,8 @@ std::vector<reach> reaches_of(const ledger& known, const ticket& when, const acc
     add_fetches(found, access, *target, *target->locator);
   } else if (target != nullptr && target->request.array) {
     add_surface_accesses(found, access, *target, *target->request.array);
-  } else if (const auto memory = known.storage_at(access.target); memory && access.is == access_summary::kind::store) {
+  } else if (const auto memory = known.storage_at(access.target);
+             memory && access.is == access_summary::kind::store) {
     add_stores(found, access, *memory);
   }
   return std::move(found.all);

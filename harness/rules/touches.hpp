@@ -8,11 +8,12 @@ namespace texcheck::rules {
 struct reach {
   storage* in;
   touch what;
-  box bounds;  ///< around all of it, for a copy or a store
+  box bounds;                        ///< around all of it, for a copy or a store
   std::vector<witness> witnesses{};  ///< one for each of `what.some_of`, in a kernel
 };
 
-std::optional<reach> reach_of(const ledger& known, const copied& copy, const copy_side& side, bool writes);
+std::optional<reach> reach_of(const ledger& known, const copied& copy, const copy_side& side,
+                              bool writes);
 
 /// One for each level that a fetch read. `target` is null for a pointer.
 std::vector<reach> reaches_of(const ledger& known, const ticket& when, const access_summary& access,

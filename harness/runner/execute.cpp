@@ -65,7 +65,9 @@ observation observe(const process_result& process, const settings& with) {
 
 }  // namespace
 
-platform settings::on() const { return simulated ? simulator::as_platform() : gpus.usable.at(0).on; }
+platform settings::on() const {
+  return simulated ? simulator::as_platform() : gpus.usable.at(0).on;
+}
 
 std::filesystem::path settings::golden_path(const variant& what) const {
   return places.expected / ((under ? what.of.id + '.' + under->tool : what.id()) + ".txt");
@@ -94,8 +96,9 @@ void execute(std::span<const variant> variants, const settings& with,
     if (reports) {
       const report::record all = report::read(report_of(index));
       if (!all.halts.empty()) seen.unusable = all.halts[0].cause;
-      std::ranges::copy_if(all.findings, std::back_inserter(seen.findings.emplace()),
-                           [](const report::finding& one) { return one.level != report::severity::note; });
+      std::ranges::copy_if(
+          all.findings, std::back_inserter(seen.findings.emplace()),
+          [](const report::finding& one) { return one.level != report::severity::note; });
     }
     done(owners[index], seen);
   });

@@ -22,7 +22,7 @@ struct settings {
   process_limits limits;
   std::optional<sanitizer> under{};
   std::optional<simulator> simulated{};  ///< in place of `gpus`
-  bool check = false;  ///< run the checker too
+  bool check = false;                    ///< run the checker too
 
   [[nodiscard]] platform on() const;
 
@@ -38,7 +38,8 @@ struct observation {
   std::optional<std::string> skipped{};   ///< why it did not run, or gave up
   std::optional<std::string> unusable{};  ///< why this run says nothing about the program
   seconds time{};
-  std::optional<std::vector<report::finding>> findings{};  ///< errors and warnings, if it was checked
+  std::optional<std::vector<report::finding>>
+      findings{};  ///< errors and warnings, if it was checked
 };
 
 using observation_listener = std::function<void(std::size_t index, const observation&)>;

@@ -53,7 +53,8 @@ std::optional<result> find_wrong_findings(const variant& what, const observation
   const auto text = [](const std::set<std::string>& rules) {
     return rules.empty() ? "nothing" : fmt::format("{}", fmt::join(rules, " "));
   };
-  return result{what, status::failed, fmt::format("the checker finds {}, and should find {}", text(found), text(wanted)),
+  return result{what, status::failed,
+                fmt::format("the checker finds {}, and should find {}", text(found), text(wanted)),
                 details, seen.time};
 }
 

@@ -61,9 +61,11 @@ result write_golden(const variant& what, const observation& seen, const settings
 /// The simulator may record what needs several GPUs, until some GPUs have.
 void require_beyond_hardware(const variant& what, const settings& with) {
   const std::optional<golden> old = readable_golden(with.golden_path(what));
-  const bool unrecorded = old && (skip_reason(old->transcript) || old->recorded_on.gpu == with.on().gpu);
+  const bool unrecorded =
+      old && (skip_reason(old->transcript) || old->recorded_on.gpu == with.on().gpu);
   if (what.of.all_devices && unrecorded) return;
-  throw error(what.id() + " must be recorded on a GPU: the simulator records only a variant that "
+  throw error(what.id() +
+              " must be recorded on a GPU: the simulator records only a variant that "
               "uses all devices, and that a GPU's golden shows as skipped");
 }
 

@@ -16,16 +16,20 @@ constexpr const char* library = "libtexcheck_sim.so";
 simulator::simulator(const layout& places, int devices, std::string why)
     : folder_(places.simulator), devices_(devices), why_(std::move(why)) {
   if (!exists(folder_ / library)) {
-    throw error(fmt::format("the simulator is missing: there is no {}", (folder_ / library).string()));
+    throw error(
+        fmt::format("the simulator is missing: there is no {}", (folder_ / library).string()));
   }
   if (folder_.string().find_first_of(":;") != std::string::npos) {
-    throw error(fmt::format("the loader cannot take the simulator from {}, which has a colon or a "
-                            "semicolon in it: move texcheck", folder_.string()));
+    throw error(
+        fmt::format("the loader cannot take the simulator from {}, which has a colon or a "
+                    "semicolon in it: move texcheck",
+                    folder_.string()));
   }
 }
 
 std::string simulator::text() const {
-  return fmt::format("the simulator, with {} device{} ({})", devices_, devices_ == 1 ? "" : "s", why_);
+  return fmt::format("the simulator, with {} device{} ({})", devices_, devices_ == 1 ? "" : "s",
+                     why_);
 }
 
 environment_changes simulator::environment(int devices) const {

@@ -48,7 +48,8 @@ case_info read_case(const fs::path& folder) {
 
 layout layout::under(const fs::path& prefix) {
   return {fs::weakly_canonical(prefix / "share/texcheck/cases"),
-          fs::weakly_canonical(prefix / "share/texcheck/expected"), prefix / "libexec/texcheck", prefix / "lib/texcheck/sim", prefix / "include"};
+          fs::weakly_canonical(prefix / "share/texcheck/expected"), prefix / "libexec/texcheck",
+          prefix / "lib/texcheck/sim", prefix / "include"};
 }
 
 layout layout::of_this_program() {

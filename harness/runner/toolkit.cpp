@@ -25,8 +25,10 @@ std::string find_toolkit_program(const std::string& name, const std::string& pac
     const auto program = std::filesystem::absolute(std::filesystem::path(folder) / name);
     if (access(program.c_str(), X_OK) == 0) return program;
   }
-  throw error(fmt::format("this needs {} on PATH. It comes with the CUDA toolkit, and with "
-                          "conda-forge's {}.\nLooked in: {}", name, package, fmt::join(folders, ":")));
+  throw error(
+      fmt::format("this needs {} on PATH. It comes with the CUDA toolkit, and with "
+                  "conda-forge's {}.\nLooked in: {}",
+                  name, package, fmt::join(folders, ":")));
 }
 
 }  // namespace texcheck::runner

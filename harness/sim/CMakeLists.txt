@@ -20,8 +20,8 @@ file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp api/*.cpp)
 add_library(texcheck_sim MODULE ${runtime_sources} rest_of_runtime.cpp)
 target_link_libraries(texcheck_sim PRIVATE
   texcheck_embedded texcheck_sim_kernel texcheck_rules texcheck_report)
-# Each function stays on the stack, where a finding looks up its name.
-target_compile_options(texcheck_sim PRIVATE -fno-optimize-sibling-calls)
+# -O1 makes no tail calls, so each function stays on the stack, where a finding looks up its name.
+target_compile_options(texcheck_sim PRIVATE -O1)
 target_link_options(texcheck_sim PRIVATE LINKER:-soname,${runtime} LINKER:--no-undefined
   LINKER:-Bsymbolic "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 

@@ -28,7 +28,8 @@ std::string cause() {
   for (; loaded != nullptr; loaded = loaded->l_next) {
     const std::string path = loaded->l_name, name = path.substr(path.rfind('/') + 1);
     if (name.starts_with("libcudart.so")) {
-      return "the program uses " + name + ", and the simulator stands in for " TEXCHECK_RUNTIME
+      return "the program uses " + name +
+             ", and the simulator stands in for " TEXCHECK_RUNTIME
              ": build the program and texcheck with one major release of CUDA";
     }
     if (links_driver(*loaded)) {
@@ -37,7 +38,8 @@ std::string cause() {
     }
   }
   return "the program has a CUDA runtime linked in statically, which the simulator cannot replace: "
-         "build with -cudart shared (in CMake, CUDA_RUNTIME_LIBRARY Shared). Libraries that load the "
+         "build with -cudart shared (in CMake, CUDA_RUNTIME_LIBRARY Shared). Libraries that load "
+         "the "
          "driver themselves, as cuBLAS and cuFFT do, need a GPU";
 }
 

@@ -56,18 +56,20 @@ TEST_CASE("an instruction's line is the user's, where a header was inlined") {
     .loc 2 602 3, function_name $L__info_string0, inlined_at 1 15 2
     .loc 2 595 3, function_name $L__info_string1+4, inlined_at 2 602 3
     exit; }
-    .file 1 "/home/a b/blur.cu"
+    .file 1 "/home/\303\251 \"b/blur.cu"
     .file 2 "/opt/cuda/include/texture_indirect_functions.h")");
   CHECK_FALSE(code.user_line(code.functions[0].body[0]));
-  const ptx::source_line where = code.user_line(code.functions[0].body[1]).value_or(ptx::source_line{});
-  CHECK(where.file == "/home/a b/blur.cu");
+  const ptx::source_line where =
+      code.user_line(code.functions[0].body[1]).value_or(ptx::source_line{});
+  CHECK(where.file == "/home/é \"b/blur.cu");
   CHECK(where.line == 15);
   CHECK(ptx::source_name("_ZN2ct4blurILi3EEEvPFffE") == "ct::blur<3>");
 }
 
 TEST_CASE("malformed PTX is an error that names its line") {
-  const std::string body = GENERATE("add a, b", "ld a, [b;", ".reg .b32 %r<;", ".local .align 3 .b8 x[4];",
-                                    ".local .b64 x[99999999999][99999999999];", "mov a, 0x;", "\x01");
+  const std::string body =
+      GENERATE("add a, b", "ld a, [b;", ".reg .b32 %r<;", ".local .align 3 .b8 x[4];",
+               ".local .b64 x[99999999999][99999999999];", "mov a, 0x;", "\x01");
   CHECK_THROWS_WITH(with_body("\n" + body + " }"), contains("line 5 of its PTX"));
   CHECK_THROWS_WITH(with_body(std::string(100000, '{')), contains("nested"));
 }

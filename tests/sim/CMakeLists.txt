@@ -24,6 +24,8 @@ add_sim_program(user_static FROM programs/user.cu WITH ${ptx_alone})
 set_target_properties(user_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 add_sim_program(user_linked FROM programs/user.cu programs/linked.cu WITH -DLINKED)
 set_target_properties(user_linked PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES 90)
+file(GLOB scenarios CONFIGURE_DEPENDS ../rules/scenarios/*.cu)
+add_sim_program(scenarios FROM ${scenarios} WITH ${ptx_alone} -g -lineinfo)
 add_sim_program(calls FROM programs/calls.cu WITH ${ptx_alone} USES fmt::fmt)
 target_include_directories(calls PRIVATE "${PROJECT_SOURCE_DIR}/harness")
 

@@ -12,7 +12,8 @@ TEST_CASE("damaged PTX is refused, faults or runs, and touches nothing but its o
   REQUIRE(test::run_text(sound) == test::ending::ran);
   std::mt19937 random(1);
   std::map<test::ending, int> endings;
-  for (int round = 0; round < 4000; ++round) ++endings[test::run_text(test::damaged(sound, random))];
+  for (int round = 0; round < 4000; ++round)
+    ++endings[test::run_text(test::damaged(sound, random))];
   for (const auto how : {test::ending::malformed, test::ending::unsupported, test::ending::faulted,
                          test::ending::ran}) {
     CHECK(endings[how] > 20);

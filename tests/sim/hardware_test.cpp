@@ -15,7 +15,8 @@ using test::contains;
 namespace {
 
 process_result simulated(const std::vector<std::string>& arguments) {
-  const layout built = layout::under(std::filesystem::path(TEXCHECK_PROGRAM).parent_path().parent_path());
+  const layout built =
+      layout::under(std::filesystem::path(TEXCHECK_PROGRAM).parent_path().parent_path());
   return run_process({arguments, simulator(built, 1, "").environment(1)},
                      {.timeout = seconds(110), .output_bytes = 8 << 20});
 }
@@ -28,7 +29,8 @@ TEST_CASE("in the simulator every case prints its golden, but for texels that no
   lines others;
   for (const std::string& line : split_lines(run.output)) {
     std::smatch parts;
-    if (std::regex_search(line, parts, std::regex("^(note|skip|FAIL) +(\\S+)"))) others.push_back(parts[2]);
+    if (std::regex_search(line, parts, std::regex("^(note|skip|FAIL) +(\\S+)")))
+      others.push_back(parts[2]);
   }
   CHECK(others == lines{"extents/array-width.broken"});
   CHECK_THAT(split_lines(run.output).front(), contains("the simulator"));
@@ -38,10 +40,12 @@ TEST_CASE("in the simulator every case prints its golden, but for texels that no
 TEST_CASE("texture and surface instructions in the simulator give the recorded hardware's bits") {
   const scratch_folder folder;
   const std::string path = folder.path() / "conform.txt";
-  const process_result run = simulated({TEXCHECK_PROGRAM, "conform", "--configurations", "160", "--record", path});
+  const process_result run =
+      simulated({TEXCHECK_PROGRAM, "conform", "--configurations", "160", "--record", path});
   INFO(run.output);
   const conform::recording got = conform::parse_recording(read_file(path));
-  const conform::recording want = conform::parse_recording(read_file(TEXCHECK_SOURCE "/expected/conform.txt"));
+  const conform::recording want =
+      conform::parse_recording(read_file(TEXCHECK_SOURCE "/expected/conform.txt"));
   CHECK(got.digests.size() > 100);
   for (const auto& [index, digest] : got.digests) {
     INFO("configuration " << index);
@@ -53,7 +57,8 @@ TEST_CASE("thousands of valid and invalid calls leave the simulator sound, the s
   const process_result first = simulated({test::sim_program("calls")});
   CHECK(first.code == 0);
   CHECK((first.output == simulated({test::sim_program("calls")}).output));
-  for (const char* status : {"Success", "ErrorInvalidValue", "ErrorInvalidPitchValue", "ErrorInvalidFilterSetting"}) {
+  for (const char* status :
+       {"Success", "ErrorInvalidValue", "ErrorInvalidPitchValue", "ErrorInvalidFilterSetting"}) {
     CHECK(std::ranges::count_if(split_lines(first.output), [&](const std::string& line) {
             return line.find(std::string("-> cuda") + status) != std::string::npos;
           }) > 20);

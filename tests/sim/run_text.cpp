@@ -73,15 +73,19 @@ ending run_text(const std::string& text) {
   if (std::ranges::any_of(files[0].functions, may_loop)) return ending::may_loop;
   const program whole(std::move(files));
   const program::symbol* entry = whole.find("k");
-  if (entry == nullptr || entry->function == nullptr || !entry->function->is_kernel) return ending::malformed;
+  if (entry == nullptr || entry->function == nullptr || !entry->function->is_kernel)
+    return ending::malformed;
   placement variables;
-  for (const program::symbol& one : whole.symbols()) variables[one.variable] = buffer_address + 2048;
+  for (const program::symbol& one : whole.symbols())
+    variables[one.variable] = buffer_address + 2048;
   const kernel code = assemble(whole, *entry, variables);
   // The runtime refuses to launch these.
   if (code.shared_bytes > 48 << 10 || code.parameter_bytes > 32764) return ending::faulted;
 
   tiny_device device;
-  launch what{&code, &device, 3, 40, 64, std::vector<std::byte>(round_up(code.parameter_bytes + 8, 32)), true};
+  launch what{&code, &device, 3,
+              40,    64,      std::vector<std::byte>(round_up(code.parameter_bytes + 8, 32)),
+              true};
   std::memcpy(what.parameters.data(), &buffer_address, sizeof buffer_address);
   const launch_result result = grid_runner().run(what, true);
   if (!device.has_intact_margins()) return ending::escaped;

@@ -1,4 +1,5 @@
 // cudaMalloc3DArray takes its width in elements. Given bytes, it silently makes a wider array.
+// texcheck: finds never-written
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2, depth = 2;

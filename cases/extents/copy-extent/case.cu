@@ -1,4 +1,5 @@
 // When an array takes part in cudaMemcpy3D, the extent's width counts that array's elements.
+// texcheck: finds copy-out-of-bounds
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2, depth = 2;

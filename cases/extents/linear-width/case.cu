@@ -1,4 +1,5 @@
 // With no array in sight, an extent's width counts bytes: in cudaMalloc3D and in cudaMemcpy3D.
+// texcheck: finds pitch-padding
 #include <texcheck/case.hpp>
 
 constexpr int width = 8, height = 2, depth = 2;

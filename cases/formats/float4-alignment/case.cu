@@ -1,4 +1,5 @@
 // A float4 load needs an address that is a multiple of 16. A struct of four floats promises only 4.
+// texcheck: finds misaligned-access
 #include <texcheck/case.hpp>
 
 #ifdef FIXED

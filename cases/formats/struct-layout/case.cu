@@ -1,4 +1,5 @@
 // An upload copies bytes. Structs are valid texels exactly when their bytes are laid out as texels.
+// texcheck: finds nothing
 #include <texcheck/case.hpp>
 
 constexpr int count = 3;

@@ -1,4 +1,5 @@
 // A cudaArray_t names an array. It is not the address of its texels.
+// texcheck: finds array-as-pointer
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2;

@@ -1,4 +1,5 @@
 // Creating an array or a texture into a variable does not release what the variable held.
+// texcheck: finds leak
 #include <texcheck/case.hpp>
 
 #include <set>

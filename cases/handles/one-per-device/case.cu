@@ -1,5 +1,6 @@
 // An array and its texture belong to the device that was current when they were created.
 // texcheck: all-devices
+// texcheck: finds foreign-handle
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2;

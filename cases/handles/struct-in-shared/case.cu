@@ -1,4 +1,5 @@
 // A fence orders one thread's own accesses. Only a barrier makes the other threads wait for them.
+// texcheck: finds nothing
 #include <texcheck/case.hpp>
 
 constexpr int warps = 8, warp_size = 32;

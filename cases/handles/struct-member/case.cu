@@ -1,5 +1,6 @@
 // A handle works wherever the kernel can read it: in an argument, in constant memory or in device
 // memory. What fails is a pointer to a struct on the host.
+// texcheck: finds host-pointer
 #include <texcheck/case.hpp>
 
 constexpr int width = 4;

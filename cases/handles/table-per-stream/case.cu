@@ -1,4 +1,5 @@
 // A row of a host array decays to a host pointer. Wrapped in a struct, the row itself is copied.
+// texcheck: finds host-pointer
 #include <texcheck/case.hpp>
 
 constexpr int streams = 2, stages = 3, width = 4;

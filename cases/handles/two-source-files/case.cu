@@ -1,4 +1,5 @@
 // A `static` handle in a header is one variable for each source file. loader.cu sets only its own.
+// texcheck: finds invalid-handle
 #include <texcheck/case.hpp>
 
 #include "ramp.cuh"

@@ -1,4 +1,5 @@
 // A texture object that was never created is just the integer 0. Nothing reports "not bound".
+// texcheck: finds invalid-handle
 #include <texcheck/case.hpp>
 
 constexpr int width = 8;

@@ -1,4 +1,5 @@
 // CUDA reads every field of a descriptor, including those that the program never heard of.
+// texcheck: finds unzeroed-descriptor coordinate-space
 #include <texcheck/case.hpp>
 
 constexpr int width = 8;

@@ -1,4 +1,5 @@
 // An array is a copy. Writing to the memory that it was filled from does not change it.
+// texcheck: finds stale-copy
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 2, steps = 3;

@@ -1,4 +1,5 @@
 // A kernel's fault is reported by whichever call waits for the kernel, and by every call after it.
+// texcheck: finds surface-out-of-range
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, threads = 8;

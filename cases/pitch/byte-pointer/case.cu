@@ -1,4 +1,5 @@
 // A pitch counts bytes, so add it to a pointer to bytes. Two ways of avoiding that cast go wrong.
+// texcheck: finds pitch-padding
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 12;

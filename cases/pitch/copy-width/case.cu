@@ -1,4 +1,5 @@
 // cudaMemcpy2D knows nothing of the element type. Its width counts bytes; its height counts rows.
+// texcheck: finds width-in-elements
 #include <texcheck/case.hpp>
 
 constexpr int width = 8, height = 3;

@@ -1,4 +1,5 @@
 // Each side of a 2D copy has its own pitch. That of a packed host buffer is its row size.
+// texcheck: finds host-pitch
 #include <texcheck/case.hpp>
 
 #include <algorithm>

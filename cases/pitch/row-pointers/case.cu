@@ -1,4 +1,5 @@
 // cudaMemcpy2D follows no pointers: it wants one block with evenly spaced rows, not a float4**.
+// texcheck: finds nothing
 #include <texcheck/case.hpp>
 
 constexpr int width = 4, height = 3;

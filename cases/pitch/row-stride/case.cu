@@ -1,4 +1,5 @@
 // Rows of a pitched allocation are `pitch` bytes apart, which is more than the width asked for.
+// texcheck: finds pitch-padding
 #include <texcheck/case.hpp>
 
 constexpr int width = 6, height = 2;

@@ -1,4 +1,5 @@
 // Wrap and mirror work on normalized coordinates only. With texel coordinates, both clamp.
+// texcheck: finds wrap-needs-normalized
 #include <texcheck/case.hpp>
 
 constexpr int width = 4;

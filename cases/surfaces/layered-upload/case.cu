@@ -1,4 +1,5 @@
 // A 2D copy reaches layer 0 of a layered array and no further. Layers are filled by cudaMemcpy3D.
+// texcheck: finds first-layer-only
 #include <texcheck/case.hpp>
 
 constexpr int side = 2;

@@ -1,4 +1,5 @@
 // A surface's x coordinate counts bytes. Its y and its layer count elements.
+// texcheck: finds surface-x-in-bytes
 #include <texcheck/case.hpp>
 
 constexpr int side = 2;

@@ -20,11 +20,13 @@ limits texture_limits(const array_request& array, const cudaDeviceProp& p) {
   const bool flat = array.extent.height == 0, mipmapped = array.levels != 0;
   const auto* cubes = p.maxTextureCubemapLayered;
   if (array.has(cudaArrayCubemap)) {
-    if (array.has(cudaArrayLayered)) return {"maxTextureCubemapLayered", {cubes[0], cubes[0], cubes[1]}};
+    if (array.has(cudaArrayLayered))
+      return {"maxTextureCubemapLayered", {cubes[0], cubes[0], cubes[1]}};
     return {"maxTextureCubemap", {p.maxTextureCubemap, p.maxTextureCubemap, 6}};
   }
   if (array.has(cudaArrayLayered)) {
-    if (flat) return {"maxTexture1DLayered", {p.maxTexture1DLayered[0], 0, p.maxTexture1DLayered[1]}};
+    if (flat)
+      return {"maxTexture1DLayered", {p.maxTexture1DLayered[0], 0, p.maxTexture1DLayered[1]}};
     return {"maxTexture2DLayered", std::to_array(p.maxTexture2DLayered)};
   }
   if (array.is_volume()) return {"maxTexture3D", std::to_array(p.maxTexture3D)};
@@ -49,16 +51,18 @@ void vet_size(const array_request& array, const limits& allowed) {
   const std::optional<int> axis = axis_beyond(array.extent, allowed.most);
   if (!axis) return;
   const char* name = std::array{"width", "height", "depth"}[*axis];
-  const std::size_t size = std::array{array.extent.width, array.extent.height, array.extent.depth}[*axis];
+  const std::size_t size =
+      std::array{array.extent.width, array.extent.height, array.extent.depth}[*axis];
   const std::size_t texel = texel_bytes(array.format), most = allowed.most[*axis];
   const bool in_bytes = *axis == 0 && texel > 1 && size % texel == 0 && size / texel <= most;
   throw objection(
       rule::size_limit,
       fmt::format("the array's {} is {}, and {} allows {}", name, size, allowed.name, most),
       fmt::format("{}split the data into arrays with a {} of at most {}",
-                  in_bytes ? fmt::format("the width counts elements: if {} is bytes, pass {}; if not, ",
-                                         size, size / texel)
-                           : "",
+                  in_bytes
+                      ? fmt::format("the width counts elements: if {} is bytes, pass {}; if not, ",
+                                    size, size / texel)
+                      : "",
                   name, most));
 }
 
@@ -66,10 +70,11 @@ void vet_shape(const array_request& array) {
   const auto [width, height, depth] = array.extent;
   const auto refuse_if = [&](bool wrong, const char* cause, const char* fix) {
     if (!wrong) return;
-    throw objection(rule::array_shape,
-                    fmt::format("the extent is {} x {} x {} with flags {:#x}: {}", array.extent.width,
-                                array.extent.height, array.extent.depth, array.flags, cause),
-                    fix);
+    throw objection(
+        rule::array_shape,
+        fmt::format("the extent is {} x {} x {} with flags {:#x}: {}", array.extent.width,
+                    array.extent.height, array.extent.depth, array.flags, cause),
+        fix);
   };
   constexpr unsigned known = cudaArrayLayered | cudaArraySurfaceLoadStore | cudaArrayCubemap |
                              cudaArrayTextureGather | cudaArrayColorAttachment | cudaArraySparse |

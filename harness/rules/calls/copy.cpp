@@ -12,13 +12,14 @@ namespace {
 copy_side side_of(const inventory& known, const char* role, cudaArray_const_t array,
                   const cudaPitchedPtr& pointer, cudaPos at) {
   if ((array == nullptr) == (pointer.ptr == nullptr)) {
-    throw objection(rule::copy_arguments,
-                    fmt::format("{0}Array and {0}Ptr are both {1}", role,
-                                array == nullptr ? "null" : "set"),
-                    "start from `cudaMemcpy3DParms copy{};` and set one of the two on each side");
+    throw objection(
+        rule::copy_arguments,
+        fmt::format("{0}Array and {0}Ptr are both {1}", role, array == nullptr ? "null" : "set"),
+        "start from `cudaMemcpy3DParms copy{};` and set one of the two on each side");
   }
-  copy_side side = array != nullptr ? array_side(known, array, 0, 0)
-                                    : pointer_side(known, pointer.ptr, pointer.pitch, pointer.ysize);
+  copy_side side = array != nullptr
+                       ? array_side(known, array, 0, 0)
+                       : pointer_side(known, pointer.ptr, pointer.pitch, pointer.ysize);
   side.at = at;
   if (side.array) side.at.x = product(at.x, texel_bytes(side.array->format));
   return side;
@@ -46,8 +47,8 @@ class side_check {
     }
     if (depth > 1 && side_->rows < height) {
       throw objection(rule::pitch_too_small,
-                      fmt::format("the {} has a ysize of {} rows, and each slice copied is {}", role_,
-                                  side_->rows, height),
+                      fmt::format("the {} has a ysize of {} rows, and each slice copied is {}",
+                                  role_, side_->rows, height),
                       "ysize is the number of rows in a slice of the whole allocation", status);
     }
     if (side_->pitch > device.memPitch) {
@@ -63,10 +64,11 @@ class side_check {
     const array_request& array = *side_->array;
     const std::size_t texel = texel_bytes(array.format);
     if (side_->at.x % texel != 0) {
-      throw objection(rule::copy_arguments,
-                      fmt::format("the {} offset of {} bytes is not a whole number of {} texels",
-                                  role_, side_->at.x, type_name(array.format)),
-                      fmt::format("this offset counts bytes: pass {}", product(side_->at.x, texel)));
+      throw objection(
+          rule::copy_arguments,
+          fmt::format("the {} offset of {} bytes is not a whole number of {} texels", role_,
+                      side_->at.x, type_name(array.format)),
+          fmt::format("this offset counts bytes: pass {}", product(side_->at.x, texel)));
     }
     const std::size_t unit = copy_->dimensions == 3 ? texel : 1;
     const std::array at{side_->at.x / unit, side_->at.y, side_->at.z};
@@ -76,10 +78,11 @@ class side_check {
       if (sum(at[axis], count[axis]) <= size[axis]) continue;
       const char* units =
           std::array{copy_->dimensions == 3 ? "elements" : "bytes", "rows", "slices"}[axis];
-      throw objection(rule::copy_out_of_bounds,
-                      fmt::format("the copy takes {} {} from position {}, and the {} array ({}) has {}",
-                                  count[axis], units, at[axis], role_, array.text(), size[axis]),
-                      fix_for(axis, at[axis], count[axis], size[axis], unit));
+      throw objection(
+          rule::copy_out_of_bounds,
+          fmt::format("the copy takes {} {} from position {}, and the {} array ({}) has {}",
+                      count[axis], units, at[axis], role_, array.text(), size[axis]),
+          fix_for(axis, at[axis], count[axis], size[axis], unit));
     }
   }
 
@@ -88,23 +91,26 @@ class side_check {
     const buffer& memory = side_->memory;
     if (!memory.is_cudas()) {
       if (side_->is_arrays_handle) {
-        throw objection(rule::array_as_pointer, fmt::format("the {} is a cudaArray_t, passed as a pointer", role_),
+        throw objection(rule::array_as_pointer,
+                        fmt::format("the {} is a cudaArray_t, passed as a pointer", role_),
                         "use cudaMemcpy2DToArray, cudaMemcpy2DFromArray or cudaMemcpy3D");
       }
       if (!on_device_ && side_->base != 0 && memory.is == buffer::kind::pageable) return;
-      throw objection(rule::copy_arguments,
-                      fmt::format("the {} {}", role_,
-                                  side_->base == 0 ? "is a null pointer"
-                                                   : "must be memory that the GPU can reach, and is not"),
-                      "check the order of the pointers, the direction, and that neither was freed");
+      throw objection(
+          rule::copy_arguments,
+          fmt::format("the {} {}", role_,
+                      side_->base == 0 ? "is a null pointer"
+                                       : "must be memory that the GPU can reach, and is not"),
+          "check the order of the pointers, the direction, and that neither was freed");
     }
     const std::size_t needed = sum(side_->start(), side_->span(copy_->extent));
     const std::size_t there = memory.bytes_from(side_->base);
     if (needed <= there) return;
-    throw objection(rule::copy_out_of_bounds,
-                    fmt::format("the copy needs {} bytes from the {} pointer on, and its allocation has {}",
-                                needed, role_, there),
-                    "linear memory is allocated and copied in bytes: check both widths, and the pitch");
+    throw objection(
+        rule::copy_out_of_bounds,
+        fmt::format("the copy needs {} bytes from the {} pointer on, and its allocation has {}",
+                    needed, role_, there),
+        "linear memory is allocated and copied in bytes: check both widths, and the pitch");
   }
 
  private:
@@ -141,7 +147,13 @@ std::size_t copy_side::span(const cudaExtent& extent) const {
 
 copy_side pointer_side(const inventory& known, const void* pointer, std::size_t pitch,
                        std::size_t rows) {
-  return {address_of(pointer), {}, known.buffer_at(address_of(pointer)), pitch, rows, {}, known.array_named(address_of(pointer)) != nullptr};
+  return {address_of(pointer),
+          {},
+          known.buffer_at(address_of(pointer)),
+          pitch,
+          rows,
+          {},
+          known.array_named(address_of(pointer)) != nullptr};
 }
 
 copy_side array_side(const inventory& known, cudaArray_const_t array, std::size_t x_bytes,
@@ -168,8 +180,11 @@ copy_request copy_of(const inventory& known, const cudaMemcpy3DParms& parameters
                                 from_unit, to_unit),
                     "a copy converts nothing: use a kernel, or arrays of one format");
   }
-  return {to, from, {product(extent.width, std::max(from_unit, to_unit)), extent.height, extent.depth},
-          3, kind};
+  return {to,
+          from,
+          {product(extent.width, std::max(from_unit, to_unit)), extent.height, extent.depth},
+          3,
+          kind};
 }
 
 std::vector<copy_request> copies_along_rows(copy_side to, copy_side from, std::size_t bytes,
@@ -177,15 +192,17 @@ std::vector<copy_request> copies_along_rows(copy_side to, copy_side from, std::s
   for (const copy_side& side : {from, to}) {
     const bool fits = side.at.x < side.pitch && sum(side.start(), bytes) <= side.pitch * side.rows;
     if (!side.array || fits || bytes == 0) continue;
-    throw objection(rule::copy_out_of_bounds,
-                    fmt::format("the copy takes {} bytes from byte {}, and a layer of the array ({}) has {}",
-                                bytes, side.start(), side.array->text(), side.pitch * side.rows),
-                    "this call reaches the first layer alone: use cudaMemcpy3D");
+    throw objection(
+        rule::copy_out_of_bounds,
+        fmt::format("the copy takes {} bytes from byte {}, and a layer of the array ({}) has {}",
+                    bytes, side.start(), side.array->text(), side.pitch * side.rows),
+        "this call reaches the first layer alone: use cudaMemcpy3D");
   }
   std::vector<copy_request> parts;
   while (bytes > 0) {
     const std::size_t width = left_in_row(to, left_in_row(from, bytes));
-    const bool whole_rows = (!to.array || width == to.pitch) && (!from.array || width == from.pitch);
+    const bool whole_rows =
+        (!to.array || width == to.pitch) && (!from.array || width == from.pitch);
     const std::size_t height = whole_rows ? bytes / width : 1;
     for (copy_side* side : {&to, &from}) {
       if (!side->array) side->pitch = width;
@@ -193,7 +210,8 @@ std::vector<copy_request> copies_along_rows(copy_side to, copy_side from, std::s
     parts.push_back({to, from, {width, height, 1}, 1, kind});
     for (copy_side* side : {&to, &from}) {
       const std::size_t next = side->start() + width * height;
-      side->at = side->array ? cudaPos{next % side->pitch, next / side->pitch, 0} : cudaPos{next, 0, 0};
+      side->at =
+          side->array ? cudaPos{next % side->pitch, next / side->pitch, 0} : cudaPos{next, 0, 0};
     }
     bytes -= width * height;
   }
@@ -205,13 +223,15 @@ void vet(const copy_request& copy, const cudaDeviceProp& device) {
   const auto kind = static_cast<unsigned>(copy.kind);
   const bool from_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyHostToDevice;
   const bool to_host = kind == cudaMemcpyHostToHost || kind == cudaMemcpyDeviceToHost;
-  const bool array_on_host = (copy.to.array && to_host) || (copy.from && copy.from->array && from_host);
+  const bool array_on_host =
+      (copy.to.array && to_host) || (copy.from && copy.from->array && from_host);
   // A 3D copy mends a direction that would put an array on the host.
   if (kind > cudaMemcpyDefault || (array_on_host && copy.dimensions < 3)) {
-    throw objection(rule::copy_arguments,
-                    fmt::format("the direction is {}, which {}", kind,
-                                array_on_host ? "puts an array on the host" : "is no cudaMemcpyKind"),
-                    "pass cudaMemcpyDefault", cudaErrorInvalidMemcpyDirection);
+    throw objection(
+        rule::copy_arguments,
+        fmt::format("the direction is {}, which {}", kind,
+                    array_on_host ? "puts an array on the host" : "is no cudaMemcpyKind"),
+        "pass cudaMemcpyDefault", cudaErrorInvalidMemcpyDirection);
   }
   const bool stated = kind != cudaMemcpyDefault;
   std::vector<side_check> sides;

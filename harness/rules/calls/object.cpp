@@ -40,7 +40,8 @@ void vet_pitched(const object_request& object, const cudaDeviceProp& device) {
   if (pitch % step != 0) {
     throw objection(
         rule::pitch_alignment,
-        fmt::format("pitchInBytes is {}, which is not a multiple of texturePitchAlignment ({})", pitch, step),
+        fmt::format("pitchInBytes is {}, which is not a multiple of texturePitchAlignment ({})",
+                    pitch, step),
         fmt::format("allocate with cudaMallocPitch and pass its pitch, or pad each row to {} bytes",
                     pitch - pitch % step + step));
   }
@@ -57,7 +58,8 @@ void vet_linear_memory(const object_request& object, const cudaDeviceProp& devic
                     fmt::format("devPtr is {} bytes past a multiple of textureAlignment ({})", past,
                                 device.textureAlignment),
                     fmt::format("start the texture {} bytes earlier, and add the offset to the "
-                                "coordinates", past));
+                                "coordinates",
+                                past));
   }
   if (object.resource.resType == cudaResourceTypePitch2D) {
     vet_pitched(object, device);
@@ -69,7 +71,8 @@ void vet_linear_memory(const object_request& object, const cudaDeviceProp& devic
 
 void vet_view(const object_request& object, const cudaResourceViewDesc& view) {
   const auto refuse_if = [](bool wrong, const std::string& cause) {
-    if (wrong) throw objection(rule::descriptor_field, "the view " + cause, "match it to the array");
+    if (wrong)
+      throw objection(rule::descriptor_field, "the view " + cause, "match it to the array");
   };
   if (!object.array) {
     throw objection(rule::descriptor_field, "linear memory takes no view", "pass a null view");
@@ -96,31 +99,37 @@ void vet_view(const object_request& object, const cudaResourceViewDesc& view) {
 void vet_sampling(const object_request& object, const cudaTextureDesc& sampling) {
   const cudaChannelFormatDesc format = object.format();
   const bool is_float = format.f == cudaChannelFormatKindFloat;
-  for (const auto& mode : sampling.addressMode) vet_field("an addressMode", mode, cudaAddressModeBorder);
+  for (const auto& mode : sampling.addressMode)
+    vet_field("an addressMode", mode, cudaAddressModeBorder);
   vet_field("filterMode", sampling.filterMode, cudaFilterModeLinear);
   vet_field("mipmapFilterMode", sampling.mipmapFilterMode, cudaFilterModeLinear);
   vet_field("readMode", sampling.readMode, cudaReadModeNormalizedFloat);
   const bool normalizes = sampling.readMode == cudaReadModeNormalizedFloat;
   if (normalizes && (is_float || format.x == 32)) {
-    throw objection(rule::normalized_read,
-                    fmt::format("readMode is cudaReadModeNormalizedFloat, which is for 8- and 16-bit "
-                                "integers, and the texels are {}", type_name(format)),
-                    is_float ? "use cudaReadModeElementType"
-                             : "use cudaReadModeElementType and scale in the kernel, or store floats",
-                    cudaErrorInvalidNormSetting);
+    throw objection(
+        rule::normalized_read,
+        fmt::format("readMode is cudaReadModeNormalizedFloat, which is for 8- and 16-bit "
+                    "integers, and the texels are {}",
+                    type_name(format)),
+        is_float ? "use cudaReadModeElementType"
+                 : "use cudaReadModeElementType and scale in the kernel, or store floats",
+        cudaErrorInvalidNormSetting);
   }
   if (sampling.filterMode == cudaFilterModeLinear && !is_float && !normalizes) {
-    throw objection(rule::integer_filtering,
-                    fmt::format("filterMode is cudaFilterModeLinear, which needs a float result, and "
-                                "the {} texels are read as integers", type_name(format)),
-                    format.x == 32 ? "store floats, or use cudaFilterModePoint"
-                                   : "set readMode to cudaReadModeNormalizedFloat, and fetch floats",
-                    cudaErrorInvalidFilterSetting);
+    throw objection(
+        rule::integer_filtering,
+        fmt::format("filterMode is cudaFilterModeLinear, which needs a float result, and "
+                    "the {} texels are read as integers",
+                    type_name(format)),
+        format.x == 32 ? "store floats, or use cudaFilterModePoint"
+                       : "set readMode to cudaReadModeNormalizedFloat, and fetch floats",
+        cudaErrorInvalidFilterSetting);
   }
   if (sampling.seamlessCubemap != 0 && !(object.array && object.array->has(cudaArrayCubemap))) {
-    throw objection(rule::descriptor_field,
-                    fmt::format("seamlessCubemap is {}, and this is no cubemap", sampling.seamlessCubemap),
-                    zero_it);
+    throw objection(
+        rule::descriptor_field,
+        fmt::format("seamlessCubemap is {}, and this is no cubemap", sampling.seamlessCubemap),
+        zero_it);
   }
 }
 
@@ -149,7 +158,8 @@ image object_request::layout(const std::function<const void*(unsigned)>& start_o
     const auto& pitched = resource.res.pitch2D;
     return resource.resType == cudaResourceTypeLinear
                ? image::linear(start_of(0), format(), linear_bytes())
-               : image::pitch2d(start_of(0), format(), pitched.width, pitched.height, pitched.pitchInBytes);
+               : image::pitch2d(start_of(0), format(), pitched.width, pitched.height,
+                                pitched.pitchInBytes);
   }
   const unsigned faces = array->has(cudaArrayCubemap) ? 6 : 1;
   cudaResourceViewDesc part{};
@@ -161,7 +171,8 @@ image object_request::layout(const std::function<const void*(unsigned)>& start_o
     levels.push_back(static_cast<const char*>(start_of(i)) + part.firstLayer * layer_bytes);
   }
   cudaExtent extent = array->level(part.firstMipmapLevel).extent;
-  if (view && array->has(cudaArrayLayered)) extent.depth = (part.lastLayer - part.firstLayer + 1) * faces;
+  if (view && array->has(cudaArrayLayered))
+    extent.depth = (part.lastLayer - part.firstLayer + 1) * faces;
   return array->levels != 0 ? image::mipmapped(levels, format(), extent, array->flags)
                             : image::array(levels[0], format(), extent, array->flags);
 }
@@ -183,11 +194,13 @@ object_request object_of(const inventory& known, const cudaResourceDesc& resourc
   const bool mipmapped = resource.resType == cudaResourceTypeMipmappedArray;
   const array_request* array = known.array_named(object.storage);
   if (array == nullptr || (array->levels != 0) != mipmapped) {
-    throw objection(rule::descriptor_field,
-                    fmt::format("resType is cudaResourceType{}Array, and `res` holds no live array of that kind",
-                                mipmapped ? "Mipmapped" : ""),
-                    "set resType to suit the member of `res` that is filled in",
-                    cudaErrorInvalidResourceHandle);
+    throw objection(
+        rule::descriptor_field,
+        fmt::format(
+            "resType is cudaResourceType{}Array, and `res` holds no live array of that kind",
+            mipmapped ? "Mipmapped" : ""),
+        "set resType to suit the member of `res` that is filled in",
+        cudaErrorInvalidResourceHandle);
   }
   object.array = *array;
   return object;

@@ -33,15 +33,18 @@ class coordinate_check {
         target_(&target),
         normalized_(sampling.normalizedCoords != 0 || target.layout.levels() > 1),
         asks_normalized_(sampling.normalizedCoords != 0),
-        filters_(sampling.filterMode == cudaFilterModeLinear && fetches[0]->form != request::kind::gather) {
+        filters_(sampling.filterMode == cudaFilterModeLinear &&
+                 fetches[0]->form != request::kind::gather) {
     const dimensions size = target.layout.size();
     for (int a = 0; a < request{fetches[0]->function}.coordinates(); ++a) {
       const int texels = std::array{size.width, size.height, size.depth}[a];
-      axis_range range{"xyz"[a], texels, sampling.addressMode[a], normalized_ ? texels : 1.0,
-                       fetches[0], fetches[0], fetches[0]->low(a), fetches[0]->high(a)};
+      axis_range range{"xyz"[a],   texels,     sampling.addressMode[a], normalized_ ? texels : 1.0,
+                       fetches[0], fetches[0], fetches[0]->low(a),      fetches[0]->high(a)};
       for (const access_summary* one : fetches) {
-        if (one->low(a) < range.low) std::tie(range.lowest, range.low) = std::pair(one, one->low(a));
-        if (one->high(a) > range.high) std::tie(range.highest, range.high) = std::pair(one, one->high(a));
+        if (one->low(a) < range.low)
+          std::tie(range.lowest, range.low) = std::pair(one, one->low(a));
+        if (one->high(a) > range.high)
+          std::tie(range.highest, range.high) = std::pair(one, one->high(a));
         range.step = std::min<double>(range.step, one->axes[a].least_positive);
         range.fractions |= one->axes[a].fractions;
       }
@@ -73,14 +76,18 @@ class coordinate_check {
 
   [[nodiscard]] bool counts_texels() const {
     for (const axis_range& one : axes_) {
-      const bool on_a_grid = one.fractions == axis_summary::half || one.fractions <= (axis_summary::even | axis_summary::odd);
+      const bool on_a_grid = one.fractions == axis_summary::half ||
+                             one.fractions <= (axis_summary::even | axis_summary::odd);
       const bool repeats = one.mode == cudaAddressModeWrap || one.mode == cudaAddressModeMirror;
-      const bool spans_the_size = !repeats && one.size > 4 && one.low >= -2 && std::fabs(one.high - one.size) <= 2;
+      const bool spans_the_size =
+          !repeats && one.size > 4 && one.low >= -2 && std::fabs(one.high - one.size) <= 2;
       if (!spans_the_size && (!on_a_grid || one.high - one.low < 2)) continue;
       report(one, false,
-             {rule::coordinate_space, severity::warning, range_text(one) + ", and the texture's coordinates are normalized",
+             {rule::coordinate_space, severity::warning,
+              range_text(one) + ", and the texture's coordinates are normalized",
               "the whole texture lies between 0 and 1, so nearly every fetch is outside it",
-              fmt::format("divide by {}{}", one.size, asks_normalized_ ? ", or clear normalizedCoords" : "")});
+              fmt::format("divide by {}{}", one.size,
+                          asks_normalized_ ? ", or clear normalizedCoords" : "")});
       return true;
     }
     return false;
@@ -89,13 +96,16 @@ class coordinate_check {
   [[nodiscard]] bool is_normalized() const {
     const auto within_one = [](const axis_range& one) { return one.low >= 0 && one.high <= 1; };
     const auto sweeps_it = [](const axis_range& one) {
-      return one.size >= 4 && one.low < 0.25 && one.high > 0.75 && (one.fractions & axis_summary::other) != 0;
+      return one.size >= 4 && one.low < 0.25 && one.high > 0.75 &&
+             (one.fractions & axis_summary::other) != 0;
     };
     const auto swept = std::ranges::find_if(axes_, sweeps_it);
     if (swept == axes_.end() || !std::ranges::all_of(axes_, within_one)) return false;
     report(*swept, false,
-           {rule::coordinate_space, severity::warning, range_text(*swept) + ", and the texture's coordinates count texels",
-            "every fetch reads the first texel", fmt::format("set normalizedCoords, or multiply by {}", swept->size)});
+           {rule::coordinate_space, severity::warning,
+            range_text(*swept) + ", and the texture's coordinates count texels",
+            "every fetch reads the first texel",
+            fmt::format("set normalizedCoords, or multiply by {}", swept->size)});
     return true;
   }
 
@@ -107,11 +117,15 @@ class coordinate_check {
     if (on.mode == cudaAddressModeWrap && first != cudaAddressModeWrap) {
       // Without normalized coordinates it clamps, which may be just what x does.
       if (!asks_normalized_ && first == cudaAddressModeClamp) return;
-      const bool like_a_stencil = on.overshoot() >= 0.49 && on.overshoot() <= std::max(on.size / 4.0, 2.0);
+      const bool like_a_stencil =
+          on.overshoot() >= 0.49 && on.overshoot() <= std::max(on.size / 4.0, 2.0);
       report(on, at_low_end,
-             {rule::axis_unset, like_a_stencil || !asks_normalized_ ? severity::warning : severity::note,
-              fmt::format("{}, and addressMode[{}] is 0 where addressMode[0] is set", range_text(on), on.name - 'x'),
-              asks_normalized_ ? "0 is cudaAddressModeWrap, so it reads from the far edge" : "that axis clamps",
+             {rule::axis_unset,
+              like_a_stencil || !asks_normalized_ ? severity::warning : severity::note,
+              fmt::format("{}, and addressMode[{}] is 0 where addressMode[0] is set",
+                          range_text(on), on.name - 'x'),
+              asks_normalized_ ? "0 is cudaAddressModeWrap, so it reads from the far edge"
+                               : "that axis clamps",
               "set the address mode of every axis"});
     } else if (!asks_normalized_) {
       report(on, at_low_end,
@@ -124,22 +138,30 @@ class coordinate_check {
   }
 
   [[nodiscard]] bool check_centres(const axis_range& on) const {
-    const bool ends_to_ends = normalized_ && on.low == 0 && on.near(on.high, on.size) && on.size > 2;
-    if (ends_to_ends && on.near(on.step, on.size / (on.size - 1.0)) && (filters_ || on.mode != cudaAddressModeClamp)) {
+    const bool ends_to_ends =
+        normalized_ && on.low == 0 && on.near(on.high, on.size) && on.size > 2;
+    if (ends_to_ends && on.near(on.step, on.size / (on.size - 1.0)) &&
+        (filters_ || on.mode != cudaAddressModeClamp)) {
       report(on, false,
-             {rule::texel_centres, severity::warning, fmt::format("{} is i / {}, in {} texels", on.name, on.size - 1, on.size),
-              "the image is stretched by one texel", fmt::format("texel i has its centre at (i + 0.5) / {}", on.size)});
+             {rule::texel_centres, severity::warning,
+              fmt::format("{} is i / {}, in {} texels", on.name, on.size - 1, on.size),
+              "the image is stretched by one texel",
+              fmt::format("texel i has its centre at (i + 0.5) / {}", on.size)});
       return true;
     }
     // Samples that are symmetric about the middle of the texture are meant, even between texels.
-    const bool by_index = !normalized_ && on.fractions == (axis_summary::even | axis_summary::odd) && on.low <= 0 &&
+    const bool by_index = !normalized_ &&
+                          on.fractions == (axis_summary::even | axis_summary::odd) && on.low <= 0 &&
                           on.low + on.high == on.size - 1;
-    const bool from_the_corner = on.low == 0 && on.near(on.high + on.step, on.size) && on.high > on.step;
+    const bool from_the_corner =
+        on.low == 0 && on.near(on.high + on.step, on.size) && on.high > on.step;
     if (!filters_ || (!by_index && !from_the_corner)) return false;
     report(on, true,
-           {rule::texel_centres, severity::warning, fmt::format("{} in {} texels, with linear filtering", range_text(on), on.size),
+           {rule::texel_centres, severity::warning,
+            fmt::format("{} in {} texels, with linear filtering", range_text(on), on.size),
             "the image is shifted and blurred, as a whole coordinate lies between two texels",
-            normalized_ ? "add 0.5 to the index before dividing" : "add 0.5 to the index: texel i has its centre at i + 0.5"});
+            normalized_ ? "add 0.5 to the index before dividing"
+                        : "add 0.5 to the index: texel i has its centre at i + 0.5"});
     return true;
   }
 
@@ -151,7 +173,8 @@ class coordinate_check {
 
 }  // namespace
 
-void check_coordinates(ledger& known, const object& target, std::span<const access_summary* const> fetches) {
+void check_coordinates(ledger& known, const object& target,
+                       std::span<const access_summary* const> fetches) {
   if (target.request.sampling && !target.layout.is_cubemap()) {
     coordinate_check(known, target, *target.request.sampling, fetches).run();
   }

@@ -24,11 +24,13 @@ struct side_check {
   /// A copy that takes no account of rows.
   void flat(const pitched_shape& shape) const {
     const std::size_t rows = shape.extent.height * shape.extent.depth;
-    if (rows == 1 || shape.pitch == shape.extent.width || what.copy.extent.width != shape.extent.width * rows) {
+    if (rows == 1 || shape.pitch == shape.extent.width ||
+        what.copy.extent.width != shape.extent.width * rows) {
       return;
     }
     report({rule::wrong_pitch, severity::warning,
-            fmt::format("the {} is taken as {} packed rows, and its rows are {} bytes apart", role, rows, shape.pitch),
+            fmt::format("the {} is taken as {} packed rows, and its rows are {} bytes apart", role,
+                        rows, shape.pitch),
             "every row after the first is in the wrong place",
             "use cudaMemcpy2D or cudaMemset2D, with the allocation's pitch"});
   }
@@ -37,29 +39,35 @@ struct side_check {
     const cudaExtent& extent = what.copy.extent;
     if (extent.height > 1 && side.pitch % shape.pitch != 0) {
       report({rule::wrong_pitch, severity::warning,
-              fmt::format("the {} pitch is {} bytes, and that of its allocation is {}", role, side.pitch, shape.pitch),
-              "every row after the first is in the wrong place", fmt::format("pass {}", shape.pitch)});
-    } else if (x + extent.width > shape.extent.width && extent.width != shape.pitch && x + extent.width <= shape.pitch) {
+              fmt::format("the {} pitch is {} bytes, and that of its allocation is {}", role,
+                          side.pitch, shape.pitch),
+              "every row after the first is in the wrong place",
+              fmt::format("pass {}", shape.pitch)});
+    } else if (x + extent.width > shape.extent.width && extent.width != shape.pitch &&
+               x + extent.width <= shape.pitch) {
       report({rule::pitch_padding, severity::warning,
-              fmt::format("the copy takes {} bytes of each {} row, and {} were allocated", x + extent.width, role,
-                          shape.extent.width),
+              fmt::format("the copy takes {} bytes of each {} row, and {} were allocated",
+                          x + extent.width, role, shape.extent.width),
               "it fits by luck, in the padding, and will not at other widths",
               "a pitched allocation's width counts bytes"});
     }
-    if ((extent.depth > 1 || side.at.z > 0) && shape.extent.depth > 1 && side.rows % shape.extent.height != 0) {
+    if ((extent.depth > 1 || side.at.z > 0) && shape.extent.depth > 1 &&
+        side.rows % shape.extent.height != 0) {
       report({rule::slice_height, severity::warning,
-              fmt::format("the {} has a ysize of {}, and its allocation has {} rows in a slice", role, side.rows,
-                          shape.extent.height),
+              fmt::format("the {} has a ysize of {}, and its allocation has {} rows in a slice",
+                          role, side.rows, shape.extent.height),
               "every slice after the first is in the wrong place",
-              fmt::format("keep ysize at {}, and give the part to copy as the extent", shape.extent.height)});
+              fmt::format("keep ysize at {}, and give the part to copy as the extent",
+                          shape.extent.height)});
     }
     if (other != nullptr && !other->array && !other->memory.is_cudas() && extent.height > 1 &&
         other->pitch == shape.pitch && extent.width < shape.pitch) {
       report({rule::host_pitch, severity::warning,
-              fmt::format("the host buffer is given the device's pitch of {} bytes, for rows of {}", shape.pitch,
-                          extent.width),
+              fmt::format("the host buffer is given the device's pitch of {} bytes, for rows of {}",
+                          shape.pitch, extent.width),
               "unless it is padded in the same way, the copy runs off its end",
-              fmt::format("each side has its own pitch: for packed rows pass {}", shape.extent.width)});
+              fmt::format("each side has its own pitch: for packed rows pass {}",
+                          shape.extent.width)});
     }
   }
 
@@ -67,8 +75,10 @@ struct side_check {
     const std::size_t word = std::min(stored.word_bytes, 4);
     if (word < 2 || x % word == 0 || what.copy.extent.width % word != 0) return;
     report({rule::offset_in_elements, severity::warning,
-            fmt::format("the {} starts {} bytes into a row that kernels use in words of {}", role, x, word),
-            "each value is made of parts of two", "in linear memory, x counts bytes: multiply it by the element's size"});
+            fmt::format("the {} starts {} bytes into a row that kernels use in words of {}", role,
+                        x, word),
+            "each value is made of parts of two",
+            "in linear memory, x counts bytes: multiply it by the element's size"});
   }
 
   /// The left part of every row, which is one element's share of it.
@@ -77,16 +87,30 @@ struct side_check {
     if (x != 0 || extent.width == row_bytes) stored.suspicions.erase(rule::width_in_elements);
     if (x != 0 || extent.height != rows || row_bytes % extent.width != 0) return;
     const std::size_t ratio = row_bytes / extent.width;
-    if (ratio == 1 || (element != 0 ? ratio != element : ratio != 4 && ratio != 8 && ratio != 16)) return;
+    if (ratio == 1 || (element != 0 ? ratio != element : ratio != 4 && ratio != 8 && ratio != 16))
+      return;
     // With packed rows on the other side, it may well be a tile.
     const bool whole_rows = other == nullptr || other->pitch >= row_bytes;
     stored.suspicions.try_emplace(
         rule::width_in_elements,
         about({rule::width_in_elements, whole_rows ? severity::warning : severity::note,
-               fmt::format("the width is {} bytes, which is the number of {}-byte elements in a row of the {}",
+               fmt::format("the width is {} bytes, which is the number of {}-byte elements in a "
+                           "row of the {}",
                            extent.width, ratio, role),
                fmt::format("1/{} of each row is copied", ratio),
                fmt::format("this width counts bytes: pass {}", row_bytes)}));
+  }
+
+  void layers(const array_request& array) const {
+    const cudaExtent& extent = what.copy.extent;
+    if (extent.depth > 1 || side.at.z > 0) stored.suspicions.erase(rule::first_layer_only);
+    if (what.copy.dimensions == 3 || array.slices() == 1 || &side != &what.copy.to) return;
+    stored.suspicions.try_emplace(rule::first_layer_only,
+                                  about({rule::first_layer_only, severity::warning,
+                                         fmt::format("this call reaches the first of {} layers or "
+                                                     "slices, and no later copy reaches the others",
+                                                     array.slices()),
+                                         "they keep what they held", "use cudaMemcpy3D"}));
   }
 
   void run() const {
@@ -94,6 +118,7 @@ struct side_check {
     if (const auto& array = stored.array; array && what.copy.dimensions == 2) {
       width(side.at.x, array->row_bytes(), array->rows(), texel_bytes(array->format));
     }
+    if (stored.array) layers(*stored.array);
     const auto& shape = stored.pitched;
     if (!shape) return;
     const std::size_t x = (side.base - stored.memory.begin + side.at.x) % shape->pitch;
@@ -117,7 +142,8 @@ void check_empty(ledger& known, const copied& what) {
   // An empty batch is no mistake. Repeating the 0 of an array's unused axis is.
   const bool as_allocated = array && (no_rows ? array->extent.height : array->extent.depth) == 0;
   known.found.add(draft{rule::empty_copy, as_allocated ? severity::warning : severity::note,
-                        fmt::format("the copy's {} is 0", no_rows ? "height" : "depth"), "it succeeds, and copies nothing",
+                        fmt::format("the copy's {} is 0", no_rows ? "height" : "depth"),
+                        "it succeeds, and copies nothing",
                         "an axis that is not used is 0 when allocating, and 1 when copying"}
                       .from(what.at));
 }

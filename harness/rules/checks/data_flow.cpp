@@ -15,16 +15,23 @@ void check_race(ledger& known, const reach& now) {
   const touch& later = now.what;
   for (const touch& earlier : now.in->touches) {
     const touch& reader = later.writes ? earlier : later;
-    if (earlier.writes == later.writes || !reader.by_handle || earlier.when.serial == later.when.serial ||
-        later.when.follows(earlier.when) || !earlier.meets(later)) {
+    if (earlier.writes == later.writes || !reader.by_handle ||
+        earlier.when.serial == later.when.serial || later.when.follows(earlier.when) ||
+        !earlier.meets(later)) {
       continue;
     }
-    known.found.add({rule::stream_race, severity::error,
-                     later.writes ? "this overwrites texels that a launch on another stream may still be reading"
-                                  : "this reads texels that another stream may not have written yet",
-                     "the result depends on timing",
-                     "record an event after the first, and make the second's stream wait for it with cudaStreamWaitEvent",
-                     later.at, {}, {now.in->as_aside(), {"other", later.writes ? "read" : "written", earlier.at}}});
+    known.found.add(
+        {rule::stream_race,
+         severity::error,
+         later.writes
+             ? "this overwrites texels that a launch on another stream may still be reading"
+             : "this reads texels that another stream may not have written yet",
+         "the result depends on timing",
+         "record an event after the first, and make the second's stream wait for it with "
+         "cudaStreamWaitEvent",
+         later.at,
+         {},
+         {now.in->as_aside(), {"other", later.writes ? "read" : "written", earlier.at}}});
     return;
   }
 }
@@ -46,8 +53,9 @@ void outdate_copies(const reach& now, const std::vector<storage*>& derived_from 
   std::erase_if(now.in->copies, [](const auto& one) { return one.expired(); });
   for (const auto& weak : now.in->copies) {
     const std::shared_ptr<storage::original> one = weak.lock();
-    // A kernel that fetches the array may just be using this memory for its result.
-    const bool is_result = std::ranges::count(derived_from, one, &storage::copy_of) != 0;
+    // A program that has shown that it knows to copy a result back may now mean to keep one there.
+    const bool is_result =
+        one->was_refill && std::ranges::count(derived_from, one, &storage::copy_of) != 0;
     if (!is_result && now.what.meets({{}, false, false, one->copied, {one->copied.start}, {}})) {
       one->changed_by = now.what;
     }
@@ -57,12 +65,18 @@ void outdate_copies(const reach& now, const std::vector<storage*>& derived_from 
 std::string position_text(const storage& in, std::size_t byte) {
   if (!in.array) return fmt::format("byte {} of its memory", byte);
   const std::size_t row = in.array->row_bytes(), rows = in.array->rows();
-  const std::string flat = fmt::format("texel ({}, {})", byte % row / texel_bytes(in.array->format), byte / row % rows);
-  return in.array->slices() == 1 ? flat : fmt::format("{} of {} {}", flat, in.array->is_volume() ? "slice" : "layer", byte / row / rows);
+  const std::string flat =
+      fmt::format("texel ({}, {})", byte % row / texel_bytes(in.array->format), byte / row % rows);
+  return in.array->slices() == 1
+             ? flat
+             : fmt::format("{} of {} {}", flat, in.array->is_volume() ? "slice" : "layer",
+                           byte / row / rows);
 }
 
 std::string fix_for_unwritten(const storage& in, std::size_t byte) {
-  if (in.written.empty()) return in.is_level ? "fill every level: CUDA makes none by itself" : "fill it first: fresh memory is not zeroed";
+  if (in.written.empty())
+    return in.is_level ? "fill every level: CUDA makes none by itself"
+                       : "fill it first: fresh memory is not zeroed";
   const auto& first = in.first_copy_in;
   if (!in.array || !first) return "write all that is read, and check each size's unit";
   const array_request& array = *in.array;
@@ -70,7 +84,8 @@ std::string fix_for_unwritten(const storage& in, std::size_t byte) {
     return "only cudaMemcpy3D reaches the layers after the first";
   }
   if (first->first.width == array.extent.width && first->first.width < array.row_bytes()) {
-    return "an array's width counts elements, and a 2D copy's counts bytes: one of them is in the other unit";
+    return "an array's width counts elements, and a 2D copy's counts bytes: one of them is in the "
+           "other unit";
   }
   return "write all that is read, or keep the coordinates within what is written";
 }
@@ -79,11 +94,20 @@ void check_written(const object_use& use, const reach& now) {
   for (std::size_t i = 0; i < now.what.some_of.size(); ++i) {
     const std::size_t byte = now.what.some_of[i];
     if (now.in->written.holds(byte)) continue;
-    draft found{rule::never_written, severity::error, fmt::format("this reads {}, which nothing has written", position_text(*now.in, byte)),
-                "its value is undefined, and often 0", fix_for_unwritten(*now.in, byte), {}, {}, {now.in->as_aside()}};
+    draft found{
+        rule::never_written,
+        severity::error,
+        fmt::format("this reads {}, which nothing has written", position_text(*now.in, byte)),
+        "its value is undefined, and often 0",
+        fix_for_unwritten(*now.in, byte),
+        {},
+        {},
+        {now.in->as_aside()}};
     if (const auto& first = now.in->first_copy_in) {
       const auto [width, height, depth] = first->first;
-      found.asides.push_back({"filled", fmt::format("{} bytes x {} x {}, copied", width, height, depth), first->second});
+      found.asides.push_back({"filled",
+                              fmt::format("{} bytes x {} x {}, copied", width, height, depth),
+                              first->second});
     }
     use.report(found, now.witnesses[i]);
     return;
@@ -94,19 +118,30 @@ void check_fresh(const object_use& use, const reach& now) {
   const std::shared_ptr<storage::original>& source = now.in->copy_of;
   const std::shared_ptr<storage> memory = source ? source->memory.lock() : nullptr;
   if (!memory || !source->changed_by) return;
-  draft found{rule::stale_copy, severity::warning, "the memory that this array was copied from has changed, and is never copied again",
-              "it reads the old values", "copy into the array after each change, or fetch from a pitch2D resource", {}, {},
+  draft found{rule::stale_copy,
+              severity::warning,
+              "the memory that this array was copied from has changed, and is never copied again",
+              "it reads the old values",
+              "copy into the array after each change, or fetch from a pitch2D resource",
+              {},
+              {},
               {use.target.as_aside(), {"source", "written", source->changed_by->at}}};
   found.in(use.access, now.witnesses[0]);
-  memory->freed_at ? use.known.found.add(found) : void(memory->suspicions.try_emplace(rule::stale_copy, found));
+  memory->freed_at ? use.known.found.add(found)
+                   : void(memory->suspicions.try_emplace(rule::stale_copy, found));
 }
 
 void check_in_place(const object_use& use, const reach& now, std::span<const reach> writes) {
   for (const reach& other : writes) {
     if (other.in != now.in || !other.what.meets(now.what)) continue;
-    use.report({rule::in_place, severity::error, "this launch also writes the texels that it fetches",
-                "a fetch may return the old value or the new one", "write to a second buffer, and swap the two between launches",
-                {}, {}, {{"store", "written", other.what.at}}},
+    use.report({rule::in_place,
+                severity::error,
+                "this launch also writes the texels that it fetches",
+                "a fetch may return the old value or the new one",
+                "write to a second buffer, and swap the two between launches",
+                {},
+                {},
+                {{"store", "written", other.what.at}}},
                now.witnesses[0]);
     return;
   }
@@ -119,8 +154,9 @@ void follow_copy(ledger& known, const copied& what) {
   if (copy.is_empty()) return;
   const std::shared_ptr<storage> source = copy.from ? known.storage_of(*copy.from) : nullptr;
   // Its new contents were meant for this copy.
-  if (source) source->suspicions.erase(rule::stale_copy);
-  for (const auto& weak : source ? source->copies : std::vector<std::weak_ptr<storage::original>>{}) {
+  if (source && copy.to.array) source->suspicions.erase(rule::stale_copy);
+  for (const auto& weak :
+       source ? source->copies : std::vector<std::weak_ptr<storage::original>>{}) {
     if (const auto one = weak.lock()) one->changed_by.reset();
   }
   const std::optional<reach> to = reach_of(known, what, copy.to, true);
@@ -130,8 +166,11 @@ void follow_copy(ledger& known, const copied& what) {
   // Clearing a buffer for another use changes nothing that the array should follow.
   if (copy.from) outdate_copies(*to);
   if (!to->in->first_copy_in) to->in->first_copy_in = {copy.extent, what.at};
-  if (const auto from = source && !source->array && to->in->array ? reach_of(known, what, *copy.from, false) : std::nullopt) {
-    to->in->copy_of = std::make_shared<storage::original>(storage::original{source, from->bounds});
+  if (const auto from = source && !source->array && to->in->array
+                            ? reach_of(known, what, *copy.from, false)
+                            : std::nullopt) {
+    to->in->copy_of = std::make_shared<storage::original>(
+        storage::original{source, from->bounds, to->in->was_fetched});
     std::erase_if(source->copies, [](const auto& one) { return one.expired(); });
     source->copies.push_back(to->in->copy_of);
   }
@@ -144,7 +183,10 @@ void follow_launch(ledger& known, const ticket& when, std::span<const access_sum
     if (!accesses[i].writes() || (accesses[i].uses_handle() && objects[i] == nullptr)) continue;
     std::ranges::move(reaches_of(known, when, accesses[i], objects[i]), std::back_inserter(writes));
   }
-  for (const reach& one : writes) note_write(one);
+  for (const reach& one : writes) {
+    note_write(one);
+    one.in->suspicions.erase(rule::first_layer_only);
+  }
 
   std::vector<storage*> read;
   for (std::size_t i = 0; i < accesses.size(); ++i) {
@@ -157,6 +199,7 @@ void follow_launch(ledger& known, const ticket& when, std::span<const access_sum
       if (accesses[i].is == access_summary::kind::fetch) check_in_place(use, one, writes);
       remember(known, one);
       read.push_back(one.in);
+      one.in->was_fetched = true;
     }
   }
   for (const reach& one : writes) {

@@ -15,11 +15,14 @@ void report_creation(ledger& known, const object& made, draft found) {
 
 void check_garbage(ledger& known, const object& made, const cudaTextureDesc& d) {
   const auto odd_flag = [](int flag) { return flag != 0 && flag != 1; };
-  const auto odd_level = [](float level) { return std::isnan(level) || std::fpclassify(level) == FP_SUBNORMAL; };
+  const auto odd_level = [](float level) {
+    return std::isnan(level) || std::fpclassify(level) == FP_SUBNORMAL;
+  };
   const std::array<std::tuple<const char*, bool, double>, 7> fields{{
       {"normalizedCoords", odd_flag(d.normalizedCoords), d.normalizedCoords},
       {"sRGB", odd_flag(d.sRGB), d.sRGB},
-      {"disableTrilinearOptimization", odd_flag(d.disableTrilinearOptimization), d.disableTrilinearOptimization},
+      {"disableTrilinearOptimization", odd_flag(d.disableTrilinearOptimization),
+       d.disableTrilinearOptimization},
       {"maxAnisotropy", d.maxAnisotropy > 256, d.maxAnisotropy},
       {"mipmapLevelBias", odd_level(d.mipmapLevelBias), d.mipmapLevelBias},
       {"minMipmapLevelClamp", odd_level(d.minMipmapLevelClamp), d.minMipmapLevelClamp},
@@ -43,24 +46,28 @@ void check_extent(ledger& known, const object& made) {
   const bool both_pitched = shape && request.resource.resType == cudaResourceTypePitch2D;
   const std::size_t there = request.memory.bytes_from(request.storage);
   if (both_pitched && height > 1 && pitch % shape->pitch != 0) {
-    report_creation(known, made,
-                    {rule::wrong_pitch, severity::warning,
-                     fmt::format("pitchInBytes is {}, and the allocation's pitch is {}", pitch, shape->pitch),
-                     "every row after the first is fetched from the wrong place",
-                     fmt::format("pass {}", shape->pitch)});
+    report_creation(
+        known, made,
+        {rule::wrong_pitch, severity::warning,
+         fmt::format("pitchInBytes is {}, and the allocation's pitch is {}", pitch, shape->pitch),
+         "every row after the first is fetched from the wrong place",
+         fmt::format("pass {}", shape->pitch)});
   } else if (request.linear_bytes() > there) {
     report_creation(known, made,
                     {rule::resource_too_large, severity::error,
-                     fmt::format("the texture spans {} bytes, and its allocation has {} from there", request.linear_bytes(), there),
+                     fmt::format("the texture spans {} bytes, and its allocation has {} from there",
+                                 request.linear_bytes(), there),
                      "fetches beyond that read other memory, or fault",
                      "sizeInBytes and pitchInBytes count bytes, and width counts elements"});
-  } else if (both_pitched && width * texel_bytes(format) > shape->extent.width && width * texel_bytes(format) != pitch) {
-    report_creation(known, made,
-                    {rule::resource_too_large, severity::warning,
-                     fmt::format("a row of {} {} texels is {} bytes, and {} were allocated", width, type_name(format),
-                                 width * texel_bytes(format), shape->extent.width),
-                     "the right edge, and with it every normalized coordinate, is in the wrong place",
-                     "the texture's width counts elements, and the allocation's counts bytes"});
+  } else if (both_pitched && width * texel_bytes(format) > shape->extent.width &&
+             width * texel_bytes(format) != pitch) {
+    report_creation(
+        known, made,
+        {rule::resource_too_large, severity::warning,
+         fmt::format("a row of {} {} texels is {} bytes, and {} were allocated", width,
+                     type_name(format), width * texel_bytes(format), shape->extent.width),
+         "the right edge, and with it every normalized coordinate, is in the wrong place",
+         "the texture's width counts elements, and the allocation's counts bytes"});
   }
 }
 
@@ -72,17 +79,20 @@ void report_unknown(ledger& known, const access_summary& access, int device) {
     if (key.second != access.target || other.destroyed_at) continue;
     object_use{access, other, known}.report(
         {rule::foreign_handle, severity::error,
-         fmt::format("device {} uses a {} handle that belongs to device {}", device, kind, key.first),
-         "it names nothing there, or a different object", "create an array and an object on each device"});
+         fmt::format("device {} uses a {} handle that belongs to device {}", device, kind,
+                     key.first),
+         "it names nothing there, or a different object",
+         "create an array and an object on each device"});
     return;
   }
-  known.found.add(
-      draft{rule::invalid_handle, severity::error,
-            access.target == 0 ? fmt::format("the {} handle is null", kind)
-                               : fmt::format("the {} handle is {:#x}, which was never created", kind, access.target),
-            "a small handle reads as 0 with no error, and a large one faults",
-            "create the object, check that this succeeded, and pass on that very variable"}
-          .in(access, access.example()));
+  known.found.add(draft{
+      rule::invalid_handle, severity::error,
+      access.target == 0
+          ? fmt::format("the {} handle is null", kind)
+          : fmt::format("the {} handle is {:#x}, which was never created", kind, access.target),
+      "a small handle reads as 0 with no error, and a large one faults",
+      "create the object, check that this succeeded, and pass on that very variable"}
+                      .in(access, access.example()));
 }
 
 }  // namespace
@@ -93,8 +103,10 @@ void check_creation(ledger& known, const object& made) {
   if (!request.array) check_extent(known, made);
   if (!request.sampling && request.array && !request.array->has(cudaArraySurfaceLoadStore)) {
     report_creation(known, made,
-                    {rule::missing_array_flag, severity::warning, "the surface's array lacks cudaArraySurfaceLoadStore",
-                     "an H100 forgives that, but CUDA does not promise to", "allocate the array with that flag"});
+                    {rule::missing_array_flag, severity::warning,
+                     "the surface's array lacks cudaArraySurfaceLoadStore",
+                     "an H100 forgives that, but CUDA does not promise to",
+                     "allocate the array with that flag"});
   }
 }
 
@@ -109,7 +121,8 @@ void check_destruction(ledger& known, const object_destroyed& what) {
               "give each object one owner, which cannot be copied"};
   if (found != known.objects.end()) {
     again.message = "the object has been destroyed already";
-    again.asides = {found->second.as_aside(), {"first", "destroyed", found->second.destroyed_at.value_or(site{})}};
+    again.asides = {found->second.as_aside(),
+                    {"first", "destroyed", found->second.destroyed_at.value_or(site{})}};
   }
   known.found.add(again.from(what.at));
 }
@@ -118,17 +131,19 @@ void check_leaks(ledger& known) {
   for (const auto& [key, one] : known.objects) {
     if (one.destroyed_at) continue;
     const bool texture = one.request.sampling.has_value();
-    known.found.add(draft{rule::leak, severity::warning, fmt::format("the {} created here is never destroyed", kind_of(texture)),
+    known.found.add(draft{rule::leak, severity::warning,
+                          fmt::format("the {} created here is never destroyed", kind_of(texture)),
                           "in a loop, handles run out after about a million",
                           fmt::format("call cudaDestroy{}Object", texture ? "Texture" : "Surface")}
                         .from(one.created_at));
   }
   for (const auto& [handle, one] : known.arrays) {
     if (one->is_level) continue;
-    known.found.add(draft{rule::leak, severity::warning, "the array allocated here is never freed",
-                          "its memory stays in use: destroying a texture does not free it",
-                          one->levels.empty() ? "call cudaFreeArray" : "call cudaFreeMipmappedArray"}
-                        .from(one->allocated_at));
+    known.found.add(
+        draft{rule::leak, severity::warning, "the array allocated here is never freed",
+              "its memory stays in use: destroying a texture does not free it",
+              one->levels.empty() ? "call cudaFreeArray" : "call cudaFreeMipmappedArray"}
+            .from(one->allocated_at));
   }
 }
 
@@ -142,18 +157,30 @@ const object* check_handle(ledger& known, const access_summary& access, int devi
   const object_use use{access, target, known};
   const bool fetches = access.is == access_summary::kind::fetch;
   if (target.destroyed_at) {
-    use.report({rule::destroyed_handle, severity::error, "the handle has been destroyed",
-                "it goes on working until the handle is given out again, and then reads something else",
-                "destroy it after its last launch, and give it one owner, which cannot be copied", {}, {},
-                {{"ended", "destroyed", *target.destroyed_at}}});
+    use.report(
+        {rule::destroyed_handle,
+         severity::error,
+         "the handle has been destroyed",
+         "it goes on working until the handle is given out again, and then reads something else",
+         "destroy it after its last launch, and give it one owner, which cannot be copied",
+         {},
+         {},
+         {{"ended", "destroyed", *target.destroyed_at}}});
   } else if (fetches != target.request.sampling.has_value()) {
-    use.report({rule::wrong_handle_kind, severity::error,
-                fmt::format("a {} function is given a {}'s handle", kind_of(fetches), kind_of(!fetches)),
-                "the result is undefined", "both are plain integers, so check the order of the arguments"});
+    use.report(
+        {rule::wrong_handle_kind, severity::error,
+         fmt::format("a {} function is given a {}'s handle", kind_of(fetches), kind_of(!fetches)),
+         "the result is undefined",
+         "both are plain integers, so check the order of the arguments"});
   } else if (const auto& freed_at = target.over->freed_at) {
-    use.report({rule::storage_freed, severity::error, fmt::format("the {}'s storage has been freed", kind_of(fetches)),
-                "it reaches whatever lies there now", "an object keeps no copy: free its storage after its last launch",
-                {}, {}, {{"ended", "freed", *freed_at}}});
+    use.report({rule::storage_freed,
+                severity::error,
+                fmt::format("the {}'s storage has been freed", kind_of(fetches)),
+                "it reaches whatever lies there now",
+                "an object keeps no copy: free its storage after its last launch",
+                {},
+                {},
+                {{"ended", "freed", *freed_at}}});
   } else {
     return &target;
   }

@@ -6,10 +6,12 @@
 namespace texcheck::rules {
 namespace {
 
-constexpr const char* faults = "the kernel faults, and every later CUDA call returns cudaErrorIllegalAddress";
+constexpr const char* faults =
+    "the kernel faults, and every later CUDA call returns cudaErrorIllegalAddress";
 
 std::string access_text(const access_summary& access) {
-  return fmt::format("{} {}-byte {}", access.bytes == 8 ? "an" : "a", access.bytes, access.writes() ? "store" : "load");
+  return fmt::format("{} {}-byte {}", access.bytes == 8 ? "an" : "a", access.bytes,
+                     access.writes() ? "store" : "load");
 }
 
 address offset_of(const witness& one, std::size_t pitch = access_summary::plain_pitch) {
@@ -20,7 +22,8 @@ address offset_of(const witness& one, std::size_t pitch = access_summary::plain_
 template <class Table>
 const Table::value_type* just_below(const Table& table, address at, std::size_t reach) {
   const auto above = table.upper_bound(at);
-  return above != table.begin() && at - std::prev(above)->first < reach ? &*std::prev(above) : nullptr;
+  return above != table.begin() && at - std::prev(above)->first < reach ? &*std::prev(above)
+                                                                        : nullptr;
 }
 
 draft describe_stray(const ledger& known, const access_summary& access, bool faulted) {
@@ -28,46 +31,72 @@ draft describe_stray(const ledger& known, const access_summary& access, bool fau
   const std::string what = access_text(access);
   for (const std::shared_ptr<storage>& gone : known.lately_freed) {
     if (at - gone->memory.begin >= gone->memory.bytes) continue;
-    return {rule::outside_allocation, severity::error, what + " is in memory that has been freed",
-            "it reaches whatever lies there now", "free it after its last launch", {}, {},
+    return {rule::outside_allocation,
+            severity::error,
+            what + " is in memory that has been freed",
+            "it reaches whatever lies there now",
+            "free it after its last launch",
+            {},
+            {},
             {gone->as_aside(), {"ended", "freed", gone->freed_at.value_or(site{})}}};
   }
   if (const auto* array = just_below(known.arrays, at, 64)) {
-    return {rule::array_as_pointer, severity::error, what + " goes through a cudaArray_t", faults,
-            "reach an array through a texture or a surface", {}, {}, {array->second->as_aside()}};
+    return {rule::array_as_pointer,
+            severity::error,
+            what + " goes through a cudaArray_t",
+            faults,
+            "reach an array through a texture or a surface",
+            {},
+            {},
+            {array->second->as_aside()}};
   }
   const auto* below = just_below(known.allocations, at, std::size_t{1} << 36);
   if (below != nullptr && (below->second->memory.is == buffer::kind::device || !faulted)) {
     const storage& near = *below->second;
-    return {rule::outside_allocation, severity::error,
-            fmt::format("{} ends {} bytes past its allocation", what, at + access.bytes - near.memory.begin - near.memory.bytes),
+    return {rule::outside_allocation,
+            severity::error,
+            fmt::format("{} ends {} bytes past its allocation", what,
+                        at + access.bytes - near.memory.begin - near.memory.bytes),
             faulted ? faults : "it reaches the memory that follows, with no error",
-            near.pitched ? "a pitch counts bytes: add it to a char pointer" : "check the index against the size, which counts bytes",
-            {}, {}, {near.as_aside()}};
+            near.pitched ? "a pitch counts bytes: add it to a char pointer"
+                         : "check the index against the size, which counts bytes",
+            {},
+            {},
+            {near.as_aside()}};
   }
   constexpr address first_host_page = 1 << 16, past_host_pages = address{1} << 47;
   if (faulted && at >= first_host_page && at < past_host_pages) {
-    return {rule::host_pointer, severity::error, what + " goes through a pointer that is not to this device's memory", faults,
+    return {rule::host_pointer, severity::error,
+            what + " goes through a pointer that is not to this device's memory", faults,
             "pass the data by value, or copy it to the device and pass that pointer"};
   }
   return {rule::outside_allocation, severity::error,
-          what + (at < first_host_page ? " goes through a null pointer" : " is outside every allocation"),
-          faulted ? faults : "it reaches other memory, with no error", "check where the pointer and the index come from"};
+          what + (at < first_host_page ? " goes through a null pointer"
+                                       : " is outside every allocation"),
+          faulted ? faults : "it reaches other memory, with no error",
+          "check where the pointer and the index come from"};
 }
 
-void check_padding(ledger& known, const access_summary& access, const storage& memory, const pitched_shape& shape) {
+void check_padding(ledger& known, const access_summary& access, const storage& memory,
+                   const pitched_shape& shape) {
   const std::size_t rows = shape.extent.height * shape.extent.depth;
   const bool sweeps_it_all = offset_of(access.axes[0].highest, 0) + access.bytes == shape.pitch &&
                              access.count * access.bytes >= shape.pitch * rows;
   if (offset_of(access.axes[0].highest, 0) < shape.extent.width || sweeps_it_all) return;
   const bool stops_short = access.high(1) + 1 < static_cast<double>(rows);
   known.found.add(
-      draft{rule::pitch_padding, severity::warning,
-            fmt::format("{} is at byte {} of a row of {}", access_text(access), access.high(0), shape.extent.width),
+      draft{rule::pitch_padding,
+            severity::warning,
+            fmt::format("{} is at byte {} of a row of {}", access_text(access), access.high(0),
+                        shape.extent.width),
             "that is padding, which no copy or texture takes as part of the image",
-            stops_short ? fmt::format("row y starts y * {} bytes in: step by the pitch, on a char pointer", shape.pitch)
-                        : "check x against the width, and that the allocation's width is in bytes",
-            {}, {}, {memory.as_aside()}}
+            stops_short
+                ? fmt::format("row y starts y * {} bytes in: step by the pitch, on a char pointer",
+                              shape.pitch)
+                : "check x against the width, and that the allocation's width is in bytes",
+            {},
+            {},
+            {memory.as_aside()}}
           .in(access, access.axes[0].highest));
 }
 
@@ -79,11 +108,13 @@ void check_pointer_access(ledger& known, const access_summary& access, bool faul
     known.found.add(describe_stray(known, access, faulted).in(access, access.example()));
   } else if (const auto& example = access.misaligned) {
     const std::size_t pitch = memory && memory->pitched ? memory->pitched->pitch : 0;
-    known.found.add(draft{rule::misaligned_access, severity::error,
-                          fmt::format("{} is {} bytes past a multiple of {}", access_text(access),
-                                      (access.target + offset_of(*example, pitch)) % access.bytes, access.bytes),
-                          "the kernel faults, and every later CUDA call returns cudaErrorMisalignedAddress",
-                          fmt::format("declare the data with alignas({}), or access its members one by one", access.bytes)}
+    known.found.add(draft{
+        rule::misaligned_access, severity::error,
+        fmt::format("{} is {} bytes past a multiple of {}", access_text(access),
+                    (access.target + offset_of(*example, pitch)) % access.bytes, access.bytes),
+        "the kernel faults, and every later CUDA call returns cudaErrorMisalignedAddress",
+        fmt::format("declare the data with alignas({}), or access its members one by one",
+                    access.bytes)}
                         .in(access, *example));
   } else if (memory && memory->pitched) {
     check_padding(known, access, *memory, *memory->pitched);

@@ -35,14 +35,17 @@ cudaPitchedPtr allocate_pitched(machine& m, cudaExtent extent) {
 allocation starting_at(const machine& m, const void* pointer, std::initializer_list<source> sources,
                        cudaError_t otherwise = cudaErrorInvalidValue) {
   const allocation* found = m.memory.allocation_at(rules::address_of(pointer));
-  if (found != nullptr && found->address == rules::address_of(pointer) && std::ranges::count(sources, found->from) != 0) {
+  if (found != nullptr && found->address == rules::address_of(pointer) &&
+      std::ranges::count(sources, found->from) != 0) {
     return *found;
   }
   if (m.array_named(rules::address_of(pointer)) != nullptr) {
-    throw rules::objection(rules::rule::array_as_pointer, "the pointer is a cudaArray_t", "use cudaFreeArray", otherwise);
+    throw rules::objection(rules::rule::array_as_pointer, "the pointer is a cudaArray_t",
+                           "use cudaFreeArray", otherwise);
   }
-  throw rules::objection(rules::rule::double_destroy, "the pointer is not the start of a live allocation of this kind",
-                         "free each allocation once, with the call that matches its allocator", otherwise);
+  throw rules::objection(
+      rules::rule::double_destroy, "the pointer is not the start of a live allocation of this kind",
+      "free each allocation once, with the call that matches its allocator", otherwise);
 }
 
 void release(machine& m, const allocation& one) {
@@ -107,7 +110,8 @@ cudaError_t cudaMallocManaged(void** devPtr, size_t size, unsigned flags) {
 
 cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned flags) {
   return call([&](machine& m) {
-    constexpr unsigned known = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
+    constexpr unsigned known =
+        cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
     require(pHost != nullptr && (flags & ~known) == 0);
     *pHost = allocate(m, source::pinned, size, flags);
   });
@@ -130,7 +134,8 @@ cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned flags) {
 cudaError_t cudaFree(void* devPtr) {
   return call([&](machine& m) {
     std::ignore = m.current();
-    if (devPtr != nullptr) wait_and_release(m, starting_at(m, devPtr, {source::device, source::managed}));
+    if (devPtr != nullptr)
+      wait_and_release(m, starting_at(m, devPtr, {source::device, source::managed}));
   });
 }
 
@@ -153,7 +158,8 @@ cudaError_t cudaFreeHost(void* ptr) {
 cudaError_t cudaHostUnregister(void* ptr) {
   return call([&](machine& m) {
     require(ptr != nullptr);
-    const allocation ending = starting_at(m, ptr, {source::registered}, cudaErrorHostMemoryNotRegistered);
+    const allocation ending =
+        starting_at(m, ptr, {source::registered}, cudaErrorHostMemoryNotRegistered);
     // The program may unmap it next, so no device's work may be left to touch it.
     m.queue.reach(m.queue.ends());
     wait_and_release(m, ending);

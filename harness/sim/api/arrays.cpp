@@ -27,10 +27,12 @@ void allocate(machine& m, Handle* result, const rules::array_request& shape) {
   if (shape.levels == 0) made->texels = std::make_shared<storage>(shape.bytes());
   for (unsigned i = 0; i < shape.levels; ++i) {
     const auto texels = std::make_shared<storage>(shape.level(i).bytes());
-    made->levels.push_back(std::make_shared<array>(array{shape.level(i), on.index, texels, {}, true}));
+    made->levels.push_back(
+        std::make_shared<array>(array{shape.level(i), on.index, texels, {}, true}));
   }
   std::vector<rules::address> levels(shape.levels);
-  for (unsigned i = 0; i < shape.levels; ++i) levels[i] = rules::address_of(m.arrays.add<cudaArray_t>(made->levels[i]));
+  for (unsigned i = 0; i < shape.levels; ++i)
+    levels[i] = rules::address_of(m.arrays.add<cudaArray_t>(made->levels[i]));
   on.state.bytes_in_use += bytes_in(shape);
   *result = m.arrays.add<Handle>(made);
   m.tell<rules::array_allocated>(rules::address_of(*result), shape, levels, on.index);
@@ -47,8 +49,8 @@ cudaError_t release(const void* handle, bool mipmapped) {
     std::ignore = m.current();
     if (handle == nullptr) return;
     if (m.array_named(rules::address_of(handle)) == nullptr) {
-      throw rules::objection(rules::rule::double_destroy, "the handle is no live array", "free each array once",
-                             cudaErrorInvalidResourceHandle);
+      throw rules::objection(rules::rule::double_destroy, "the handle is no live array",
+                             "free each array once", cudaErrorInvalidResourceHandle);
     }
     const array& ending = array_of_kind(m, handle, mipmapped);
     m.wait_for(m.devices[ending.device]);

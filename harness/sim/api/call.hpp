@@ -37,9 +37,10 @@ cudaError_t status_of_exception(const report::backtrace& at);
 
 void note_call();
 
-/// Runs `body(machine&)`, and turns what it throws into an error code.
+/// Runs `body(machine&)`, and turns what it throws into an error code. It is not inlined, so that
+/// the API's function is on the stack, where a finding looks up its name.
 template <class Body>
-cudaError_t call(const Body& body) noexcept {
+[[gnu::noinline]] cudaError_t call(const Body& body) noexcept {
   // A stream's callback may not call CUDA.
   if (this_thread().in_call) return cudaErrorNotPermitted;
   try {

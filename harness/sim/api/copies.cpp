@@ -32,8 +32,10 @@ struct end {
   std::optional<size_t> y;
 };
 
-cudaError_t rows(end to, end from, size_t width, size_t height, cudaMemcpyKind kind, async_on async) {
-  return call([&](machine& m) { transfer(m, {to.in(m), from.in(m), {width, height, 1}, 2, kind}, async); });
+cudaError_t rows(end to, end from, size_t width, size_t height, cudaMemcpyKind kind,
+                 async_on async) {
+  return call(
+      [&](machine& m) { transfer(m, {to.in(m), from.in(m), {width, height, 1}, 2, kind}, async); });
 }
 
 cudaError_t along_rows(end to, end from, size_t bytes, cudaMemcpyKind kind, async_on async) {
@@ -60,15 +62,17 @@ void between_peers(machine& m, const rules::copy_request& copy, int to, int from
 cudaError_t flat_between_peers(void* to, int to_device, const void* from, int from_device,
                                size_t bytes, async_on async) {
   return call([&](machine& m) {
-    between_peers(m, {pointer_side(m, to), pointer_side(m, from), {bytes, 1, 1}, 1, cudaMemcpyDeviceToDevice},
-                  to_device, from_device, async);
+    between_peers(
+        m, {pointer_side(m, to), pointer_side(m, from), {bytes, 1, 1}, 1, cudaMemcpyDeviceToDevice},
+        to_device, from_device, async);
   });
 }
 
 cudaError_t box_between_peers(const cudaMemcpy3DPeerParms* p, async_on async) {
   return call([&](machine& m) {
-    const cudaMemcpy3DParms plain{given(p).srcArray, p->srcPos, p->srcPtr, p->dstArray,
-                                  p->dstPos,         p->dstPtr, p->extent, cudaMemcpyDeviceToDevice};
+    const cudaMemcpy3DParms plain{
+        given(p).srcArray, p->srcPos, p->srcPtr, p->dstArray,
+        p->dstPos,         p->dstPtr, p->extent, cudaMemcpyDeviceToDevice};
     between_peers(m, rules::copy_of(m, plain), p->dstDevice, p->srcDevice, async);
   });
 }
@@ -95,7 +99,8 @@ cudaError_t with_symbol(const void* symbol, size_t offset, bool to_symbol, const
 
 cudaError_t fill(cudaPitchedPtr to, int value, cudaExtent extent, int dimensions, async_on async) {
   return call([&](machine& m) {
-    transfer(m, {pointer_side(m, to.ptr, to.pitch, to.ysize), {}, extent, dimensions}, async, value);
+    transfer(m, {pointer_side(m, to.ptr, to.pitch, to.ysize), {}, extent, dimensions}, async,
+             value);
   });
 }
 
@@ -104,71 +109,102 @@ cudaError_t fill(cudaPitchedPtr to, int value, cudaExtent extent, int dimensions
 cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind) {
   return flat(dst, src, count, kind, blocking);
 }
-cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyAsync(void* dst, const void* src, size_t count, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
   return flat(dst, src, count, kind, stream);
 }
 cudaError_t cudaMemcpyPeer(void* dst, int dstDevice, const void* src, int srcDevice, size_t count) {
   return flat_between_peers(dst, dstDevice, src, srcDevice, count, blocking);
 }
-cudaError_t cudaMemcpyPeerAsync(void* dst, int dstDevice, const void* src, int srcDevice, size_t count, cudaStream_t stream) {
+cudaError_t cudaMemcpyPeerAsync(void* dst, int dstDevice, const void* src, int srcDevice,
+                                size_t count, cudaStream_t stream) {
   return flat_between_peers(dst, dstDevice, src, srcDevice, count, stream);
 }
 
-cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
+                         size_t height, cudaMemcpyKind kind) {
   return rows({dst, dpitch}, {src, spitch}, width, height, kind, blocking);
 }
-cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch,
+                              size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
   return rows({dst, dpitch}, {src, spitch}, width, height, kind, stream);
 }
-cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                                size_t spitch, size_t width, size_t height, cudaMemcpyKind kind) {
   return rows({dst, wOffset, hOffset}, {src, spitch}, width, height, kind, blocking);
 }
-cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src, size_t spitch, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset,
+                                     const void* src, size_t spitch, size_t width, size_t height,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
   return rows({dst, wOffset, hOffset}, {src, spitch}, width, height, kind, stream);
 }
-cudaError_t cudaMemcpy2DFromArray(void* dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2DFromArray(void* dst, size_t dpitch, cudaArray_const_t src, size_t wOffset,
+                                  size_t hOffset, size_t width, size_t height,
+                                  cudaMemcpyKind kind) {
   return rows({dst, dpitch}, {src, wOffset, hOffset}, width, height, kind, blocking);
 }
-cudaError_t cudaMemcpy2DFromArrayAsync(void* dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width, size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DFromArrayAsync(void* dst, size_t dpitch, cudaArray_const_t src,
+                                       size_t wOffset, size_t hOffset, size_t width, size_t height,
+                                       cudaMemcpyKind kind, cudaStream_t stream) {
   return rows({dst, dpitch}, {src, wOffset, hOffset}, width, height, kind, stream);
 }
-cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t width, size_t height, cudaMemcpyKind kind) {
-  return rows({dst, wOffsetDst, hOffsetDst}, {src, wOffsetSrc, hOffsetSrc}, width, height, kind, blocking);
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                     cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                     size_t width, size_t height, cudaMemcpyKind kind) {
+  return rows({dst, wOffsetDst, hOffsetDst}, {src, wOffsetSrc, hOffsetSrc}, width, height, kind,
+              blocking);
 }
 
-cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src, size_t count, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                              size_t count, cudaMemcpyKind kind) {
   return along_rows({dst, wOffset, hOffset}, {src, 0}, count, kind, blocking);
 }
-cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src, size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                                   size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
   return along_rows({dst, wOffset, hOffset}, {src, 0}, count, kind, stream);
 }
-cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
+                                size_t count, cudaMemcpyKind kind) {
   return along_rows({dst, 0}, {src, wOffset, hOffset}, count, kind, blocking);
 }
-cudaError_t cudaMemcpyFromArrayAsync(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromArrayAsync(void* dst, cudaArray_const_t src, size_t wOffset,
+                                     size_t hOffset, size_t count, cudaMemcpyKind kind,
+                                     cudaStream_t stream) {
   return along_rows({dst, 0}, {src, wOffset, hOffset}, count, kind, stream);
 }
-cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst, cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc, size_t count, cudaMemcpyKind kind) {
-  return along_rows({dst, wOffsetDst, hOffsetDst}, {src, wOffsetSrc, hOffsetSrc}, count, kind, blocking);
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                   cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                   size_t count, cudaMemcpyKind kind) {
+  return along_rows({dst, wOffsetDst, hOffsetDst}, {src, wOffsetSrc, hOffsetSrc}, count, kind,
+                    blocking);
 }
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* p) { return box(p, blocking); }
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) { return box(p, stream); }
-cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* p) { return box_between_peers(p, blocking); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* p, cudaStream_t stream) {
+  return box(p, stream);
+}
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* p) {
+  return box_between_peers(p, blocking);
+}
 cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* p, cudaStream_t stream) {
   return box_between_peers(p, stream);
 }
 
-cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* src, size_t count, size_t offset,
+                               cudaMemcpyKind kind) {
   return with_symbol(symbol, offset, true, src, count, kind, blocking);
 }
-cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* src, size_t count,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
   return with_symbol(symbol, offset, true, src, count, kind, stream);
 }
-cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpyFromSymbol(void* dst, const void* symbol, size_t count, size_t offset,
+                                 cudaMemcpyKind kind) {
   return with_symbol(symbol, offset, false, dst, count, kind, blocking);
 }
-cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void* dst, const void* symbol, size_t count, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
   return with_symbol(symbol, offset, false, dst, count, kind, stream);
 }
 cudaError_t cudaGetSymbolAddress(void** devPtr, const void* symbol) {
@@ -187,12 +223,14 @@ cudaError_t cudaMemsetAsync(void* devPtr, int value, size_t count, cudaStream_t 
 cudaError_t cudaMemset2D(void* devPtr, size_t pitch, int value, size_t width, size_t height) {
   return fill({devPtr, pitch, 0, 0}, value, {width, height, 1}, 2, blocking);
 }
-cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+cudaError_t cudaMemset2DAsync(void* devPtr, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
   return fill({devPtr, pitch, 0, 0}, value, {width, height, 1}, 2, stream);
 }
 cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent) {
   return fill(pitchedDevPtr, value, extent, 3, blocking);
 }
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent, cudaStream_t stream) {
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
+                              cudaStream_t stream) {
   return fill(pitchedDevPtr, value, extent, 3, stream);
 }

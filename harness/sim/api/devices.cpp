@@ -19,7 +19,9 @@ cudaError_t cudaPeekAtLastError() { return this_thread().last_error; }
 cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
   return call([&](machine&) { given(runtimeVersion) = CUDART_VERSION; });
 }
-cudaError_t cudaDriverGetVersion(int* driverVersion) { return cudaRuntimeGetVersion(driverVersion); }
+cudaError_t cudaDriverGetVersion(int* driverVersion) {
+  return cudaRuntimeGetVersion(driverVersion);
+}
 
 cudaError_t cudaGetDeviceCount(int* count) {
   return call([&](machine& m) { given(count) = static_cast<int>(m.devices.size()); });

@@ -33,7 +33,8 @@ const kernel& kernel_of(machine& m, const void* function) {
 std::size_t most_dynamic_shared(const device& on, const void* function, const kernel& code) {
   const auto raised = on.state.most_dynamic_shared.find(function);
   if (raised != on.state.most_dynamic_shared.end()) return raised->second;
-  return on.properties.sharedMemPerBlock - std::min(code.shared_bytes, on.properties.sharedMemPerBlock);
+  return on.properties.sharedMemPerBlock -
+         std::min(code.shared_bytes, on.properties.sharedMemPerBlock);
 }
 
 u64 most_threads(const device& on, const kernel& code) {
@@ -73,7 +74,8 @@ class summary_delivery {
 };
 
 void vet(const device& on, const void* function, const launch& what) {
-  const auto refuse_if = [](bool wrong, const std::string& cause, const std::string& fix, cudaError_t status) {
+  const auto refuse_if = [](bool wrong, const std::string& cause, const std::string& fix,
+                            cudaError_t status) {
     if (wrong) throw rules::objection(rules::rule::launch_configuration, cause, fix, status);
   };
   const auto text = [](dim3 size) {
@@ -81,17 +83,23 @@ void vet(const device& on, const void* function, const launch& what) {
   };
   const kernel& code = *what.code;
   refuse_if(!fits(what.grid, on.properties.maxGridSize), "the grid is " + text(what.grid),
-            "each axis needs at least 1 block, and y and z take at most 65535", cudaErrorInvalidConfiguration);
+            "each axis needs at least 1 block, and y and z take at most 65535",
+            cudaErrorInvalidConfiguration);
   const bool possible = fits(what.block, on.properties.maxThreadsDim) &&
                         std::cmp_less_equal(what.threads(), on.properties.maxThreadsPerBlock);
-  refuse_if(!possible || what.threads() > most_threads(on, code), "the block is " + text(what.block),
-            "this kernel takes from 1 to " + std::to_string(most_threads(on, code)) + " threads, and at most 64 in z",
+  refuse_if(!possible || what.threads() > most_threads(on, code),
+            "the block is " + text(what.block),
+            "this kernel takes from 1 to " + std::to_string(most_threads(on, code)) +
+                " threads, and at most 64 in z",
             possible ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration);
   const std::size_t most = most_dynamic_shared(on, function, code);
   refuse_if(what.dynamic_shared_bytes > most,
-            "the launch asks for " + std::to_string(what.dynamic_shared_bytes) + " bytes of dynamic shared memory",
-            "ask for at most " + std::to_string(most) + ", or raise that with cudaFuncSetAttribute", cudaErrorInvalidValue);
-  require(code.parameter_bytes <= most_parameter_bytes && code.shared_bytes <= on.properties.sharedMemPerBlock);
+            "the launch asks for " + std::to_string(what.dynamic_shared_bytes) +
+                " bytes of dynamic shared memory",
+            "ask for at most " + std::to_string(most) + ", or raise that with cudaFuncSetAttribute",
+            cudaErrorInvalidValue);
+  require(code.parameter_bytes <= most_parameter_bytes &&
+          code.shared_bytes <= on.properties.sharedMemPerBlock);
 }
 
 cudaError_t launch_kernel(const void* function, const configuration& with, void** arguments) {
@@ -126,8 +134,8 @@ TEXCHECK_EXPORT unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size
   return 0;
 }
 
-TEXCHECK_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
-                                                       void* stream) {
+TEXCHECK_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
+                                                       size_t* shared_bytes, void* stream) {
   if (configurations().empty()) return this_thread().last_error = cudaErrorMissingConfiguration;
   const configuration& top = configurations().back();
   std::tie(*grid, *block, *shared_bytes, *static_cast<cudaStream_t*>(stream)) =
@@ -159,7 +167,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
     if (given(config).numAttrs != 0) throw unsupported("launch attributes are not simulated");
   });
   if (status != cudaSuccess) return status;
-  return launch_kernel(func, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream}, args);
+  return launch_kernel(
+      func, {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream}, args);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
@@ -169,7 +178,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
     attr->sharedSizeBytes = code.shared_bytes;
     attr->localSizeBytes = code.routines[0].frame_bytes;
     attr->maxThreadsPerBlock = static_cast<int>(most_threads(m.current(), code));
-    attr->maxDynamicSharedSizeBytes = static_cast<int>(most_dynamic_shared(m.current(), func, code));
+    attr->maxDynamicSharedSizeBytes =
+        static_cast<int>(most_dynamic_shared(m.current(), func, code));
     attr->numRegs = 32;  // the most that never limits occupancy
     attr->ptxVersion = code.routines[0].file->capability;
     attr->binaryVersion = m.current().properties.major * 10;
@@ -180,14 +190,17 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
   return call([&](machine& m) {
     const kernel& code = kernel_of(m, func);
     if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) return;
-    if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) throw unsupported("clusters are not simulated");
-    require(value >= 0 && code.shared_bytes + value <= m.current().properties.sharedMemPerBlockOptin);
+    if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize)
+      throw unsupported("clusters are not simulated");
+    require(value >= 0 &&
+            code.shared_bytes + value <= m.current().properties.sharedMemPerBlockOptin);
     m.current().state.most_dynamic_shared[func] = value;
   });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
-                                                                   int blockSize, size_t dynamicSMemSize,
+                                                                   int blockSize,
+                                                                   size_t dynamicSMemSize,
                                                                    unsigned /*flags*/) {
   return call([&](machine& m) {
     const cudaDeviceProp& p = m.current().properties;

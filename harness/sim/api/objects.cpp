@@ -10,9 +10,11 @@ u64 create(machine& m, const rules::object_request& request) {
   device& on = m.current();
   rules::vet(request, on.properties);
   if (m.queue.ends(on.index).empty()) on.state.objects.recycle();
-  require(request.array ? m.arrays.at(request.storage)->device == on.index : on.region_at(request.storage).size != 0);
-  const u64 handle = on.state.objects.add(request.array ? object_table::over(request, *m.arrays.at(request.storage))
-                                                         : object_table::over(request, *m.memory.mapping_at(request.storage)));
+  require(request.array ? m.arrays.at(request.storage)->device == on.index
+                        : on.region_at(request.storage).size != 0);
+  const u64 handle = on.state.objects.add(
+      request.array ? object_table::over(request, *m.arrays.at(request.storage))
+                    : object_table::over(request, *m.memory.mapping_at(request.storage)));
   m.tell<rules::object_created>(on.index, handle, request);
   return handle;
 }
@@ -39,7 +41,8 @@ const T& present(const std::optional<T>& value) {
 
 }  // namespace
 
-cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject, const cudaResourceDesc* pResDesc,
+cudaError_t cudaCreateTextureObject(cudaTextureObject_t* pTexObject,
+                                    const cudaResourceDesc* pResDesc,
                                     const cudaTextureDesc* pTexDesc,
                                     const cudaResourceViewDesc* pResViewDesc) {
   return call([&](machine& m) {
@@ -56,7 +59,9 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* pSurfObject,
   });
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject) { return destroy(texObject, true); }
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texObject) {
+  return destroy(texObject, true);
+}
 
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surfObject) {
   return destroy(surfObject, false);
@@ -67,7 +72,8 @@ cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* pResDesc,
   return call([&](machine& m) { given(pResDesc) = request_of(m, texObject).resource; });
 }
 
-cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* pTexDesc, cudaTextureObject_t texObject) {
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* pTexDesc,
+                                            cudaTextureObject_t texObject) {
   return call([&](machine& m) { given(pTexDesc) = present(request_of(m, texObject).sampling); });
 }
 

@@ -7,7 +7,8 @@ using namespace texcheck::sim;
 
 namespace {
 
-/// The program's pointer to each __managed__ variable, which is set before the variable's first use.
+/// The program's pointer to each __managed__ variable, which is set before the variable's first
+/// use.
 std::multimap<const binary*, std::pair<void**, std::string>>& managed_pointers() {
   static auto* const all = new std::remove_reference_t<decltype(managed_pointers())>;
   return *all;
@@ -58,7 +59,8 @@ TEXCHECK_EXPORT void __cudaRegisterManagedVar(void** handle, void** on_host, cha
                                               const char* name, int /*is_extern*/, size_t /*bytes*/,
                                               int /*is_constant*/, int /*is_global*/) {
   const locked_machine m;
-  managed_pointers().emplace(m->binaries.at(static_cast<void*>(handle)).get(), std::pair(on_host, name));
+  managed_pointers().emplace(m->binaries.at(static_cast<void*>(handle)).get(),
+                             std::pair(on_host, name));
 }
 
 TEXCHECK_EXPORT char __cudaInitModule(void** handle) {

@@ -33,7 +33,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned flags) {
   return cudaStreamCreateWithPriority(pStream, flags, least_priority);
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t* pStream) { return cudaStreamCreateWithFlags(pStream, 0); }
+cudaError_t cudaStreamCreate(cudaStream_t* pStream) {
+  return cudaStreamCreateWithFlags(pStream, 0);
+}
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
   return call([&](machine&) {
@@ -72,23 +74,26 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) { return cudaStreamSynchronize(stream); }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return call([&](machine& m) { m.enqueue(m.stream_for(stream), {}, m.events.at(event)->recorded); });
+  return call(
+      [&](machine& m) { m.enqueue(m.stream_for(stream), {}, m.events.at(event)->recorded); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
   return call_back(stream, [=] { fn(userData); });
 }
 
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* userData,
-                                  unsigned /*flags*/) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback,
+                                  void* userData, unsigned /*flags*/) {
   return call_back(stream, [=] { callback(stream, cudaSuccess, userData); });
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
   return call([&](machine& m) {
-    constexpr unsigned known = cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
+    constexpr unsigned known =
+        cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess;
     require(event != nullptr && (flags & ~known) == 0);
-    *event = m.events.add<cudaEvent_t>(std::make_shared<sim::event>(sim::event{m.current().index, flags}));
+    *event = m.events.add<cudaEvent_t>(
+        std::make_shared<sim::event>(sim::event{m.current().index, flags}));
   });
 }
 
@@ -108,7 +113,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     sim::event& own = *m.events.at(event);
     require(own.device == on->device, cudaErrorInvalidResourceHandle);
     own.nanoseconds = std::make_shared<u64>();
-    own.recorded = m.enqueue(on, [at = own.nanoseconds, &now = m.devices[own.device].nanoseconds] { *at = now; });
+    own.recorded = m.enqueue(
+        on, [at = own.nanoseconds, &now = m.devices[own.device].nanoseconds] { *at = now; });
   });
 }
 

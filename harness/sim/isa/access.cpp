@@ -39,7 +39,9 @@ op& emit_access(assembler& a, handler run, access_space space, const ptx::term& 
   made.variant = static_cast<u8>(space);
   made.count = static_cast<u8>(count);
   using kind = rules::access_summary::kind;
-  a.describe({.is = values.empty() ? kind::load : kind::store, .bytes = count * of.bytes(), .word_bytes = of.bytes()});
+  a.describe({.is = values.empty() ? kind::load : kind::store,
+              .bytes = count * of.bytes(),
+              .word_bytes = of.bytes()});
   return made;
 }
 
@@ -54,8 +56,7 @@ const std::byte* reach_one(warp& w, int lane, u64 address, std::size_t bytes) {
   return places[lane];
 }
 
-void reach(warp& w, const op& o, std::size_t bytes, bool writes,
-                per_lane<std::byte*>& places) {
+void reach(warp& w, const op& o, std::size_t bytes, bool writes, per_lane<std::byte*>& places) {
   lane_mask global = 0;
   for (int lane = 0; lane < warp_size; ++lane) {
     const int from = w.enabled()[lane] != 0 ? lane : w.first_active();

@@ -13,8 +13,8 @@ enum class access_space : u8 { generic, global, shared };
 /// Takes the state space and the hints that change nothing here.
 access_space take_space(statement& s);
 
-/// Emits an op whose address is `in[0] + immediate`, and whose other inputs are `values`. With none, it
-/// is a load. It moves `count` words of a type.
+/// Emits an op whose address is `in[0] + immediate`, and whose other inputs are `values`. With
+/// none, it is a load. It moves `count` words of a type.
 op& emit_access(assembler& a, handler run, access_space space, const ptx::term& address,
                 std::span<const slot> values, int count, ptx::type of);
 
@@ -75,7 +75,8 @@ struct nearby_places {
     const bool shared = static_cast<access_space>(o.variant) == access_space::shared;
     const u32 low = address.low[first], high = address.high[first];
     const auto below = static_cast<u32>(std::min<u64>(leader - in.first.begin, shared ? ~0U : low));
-    const u64 above = std::min<u64>(in.first.begin + in.first.size - bytes - leader, shared ? ~0U : ~low);
+    const u64 above =
+        std::min<u64>(in.first.begin + in.first.size - bytes - leader, shared ? ~0U : ~low);
     u32 furthest = 0, high_bits = 0, low_bits = 0;
     for (int lane = 0; lane < warp_size; ++lane) {
       const u32 step = address.low[lane] - low, offset = (step + below) & w.enabled()[lane];

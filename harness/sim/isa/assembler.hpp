@@ -85,7 +85,7 @@ class assembler {
   const ptx::instruction* instruction_ = nullptr;
   const statement* statement_ = nullptr;
   slot next_temporary_ = first_temporary;
-  std::size_t last_applied_ = 0;   ///< the number of ops just after the latest primitive
+  std::size_t last_applied_ = 0;    ///< the number of ops just after the latest primitive
   std::vector<std::size_t> jumps_;  ///< ops whose immediate is still an instruction's index
   std::vector<std::size_t> counted_;
   std::set<slot> read_;

@@ -40,7 +40,8 @@ u32 half_sum(u32 a, u32 b) {
 /// By what follows the opcode, such as ".min.s32".
 std::map<std::string, handler> operations() {
   std::map<std::string, handler> all;
-  const auto define = [&]<class Function, class... T>(const std::string& name, types<T...>, Function) {
+  const auto define = [&]<class Function, class... T>(const std::string& name, types<T...>,
+                                                      Function) {
     (all.emplace(name + '.' + type_of<T>().name(), update<T, Function>), ...);
   };
   constexpr types<u32, u64> words;

@@ -29,8 +29,8 @@ u32 highest_bit(T value) {
 template <class T>
 u64 extracted(T value, u32 start, u32 length) {
   const auto field = static_cast<u64>(shifted_right(value, start)) & ones(length);
-  const bool negative = std::is_signed_v<T> && length != 0 &&
-                        (field >> (std::min(length, width<T>) - 1) & 1) != 0;
+  const bool negative =
+      std::is_signed_v<T> && length != 0 && (field >> (std::min(length, width<T>) - 1) & 1) != 0;
   return negative ? field | ~ones(length) : field;
 }
 
@@ -118,7 +118,8 @@ void add_fields(instruction_table& table) {
     const u64 mask = ones(length & 0xff) << start;
     return (into & ~mask) | (u64{field} << start & mask);
   });
-  table.define("prmt", types<u32>{}, []<class T>(T a, T b, T c) { return permuted(joined(a, b), c); });
+  table.define("prmt", types<u32>{},
+               []<class T>(T a, T b, T c) { return permuted(joined(a, b), c); });
   table.define("fns", types<u32>{},
                []<class T>(T mask, u32 base, s32 n) { return nth_set_bit(mask, base, n); });
 }

@@ -66,9 +66,12 @@ void reduce(warp& w, const op& o) {
     T total = w.offered().get<T>(lane);
     for (const int other : lanes_in(partners(w, o, lane) & ~(1U << lane))) {
       const T value = w.offered().get<T>(other);
-      total = std::array<T, 6>{static_cast<T>(s64{total} + value), std::min(total, value),
-                         std::max(total, value), total & value, total | value,
-                         total ^ value}[o.variant];
+      total = std::array<T, 6>{static_cast<T>(s64{total} + value),
+                               std::min(total, value),
+                               std::max(total, value),
+                               total & value,
+                               total | value,
+                               total ^ value}[o.variant];
     }
     w.out(o.out[0]).set(lane, total);
   }
@@ -149,8 +152,8 @@ void add_collectives(instruction_table& table) {
   });
   table.lower({"match"}, [](assembler& a, statement& s) {
     const ptx::type of = s.take_type();
-    emit_meeting(a, s, of.bits == 64 ? match<u64> : match<u32>, s.require_one_of({"any", "all"}), of,
-                 3);
+    emit_meeting(a, s, of.bits == 64 ? match<u64> : match<u32>, s.require_one_of({"any", "all"}),
+                 of, 3);
   });
   table.lower({"redux"}, [](assembler& a, statement& s) {
     const ptx::type of = s.take_type();

@@ -16,15 +16,24 @@ struct comparison {
 };
 
 constexpr auto comparisons = std::to_array<comparison>({
-    {"eq", "_equal.", false, false},      {"ne", "_differ.", false, false},
-    {"lt", "_less.", false, false},       {"le", "_at_most.", false, false},
-    {"gt", "_less.", true, false},        {"ge", "_at_most.", true, false},
-    {"lo", "_less.", false, false},       {"ls", "_at_most.", false, false},
-    {"hi", "_less.", true, false},        {"hs", "_at_most.", true, false},
-    {"equ", "_differ.", false, true},     {"neu", "_equal.", false, true},
-    {"ltu", "_at_most.", true, true},     {"leu", "_less.", true, true},
-    {"gtu", "_at_most.", false, true},    {"geu", "_less.", false, true},
-    {"nan", "_unordered.", false, false}, {"num", "_unordered.", false, true},
+    {"eq", "_equal.", false, false},
+    {"ne", "_differ.", false, false},
+    {"lt", "_less.", false, false},
+    {"le", "_at_most.", false, false},
+    {"gt", "_less.", true, false},
+    {"ge", "_at_most.", true, false},
+    {"lo", "_less.", false, false},
+    {"ls", "_at_most.", false, false},
+    {"hi", "_less.", true, false},
+    {"hs", "_at_most.", true, false},
+    {"equ", "_differ.", false, true},
+    {"neu", "_equal.", false, true},
+    {"ltu", "_at_most.", true, true},
+    {"leu", "_less.", true, true},
+    {"gtu", "_at_most.", false, true},
+    {"geu", "_less.", false, true},
+    {"nan", "_unordered.", false, false},
+    {"num", "_unordered.", false, true},
 });
 
 /// The comparison of operands 1 and 2, and how it is combined with a predicate in operand 3.
@@ -82,7 +91,8 @@ void lower_set(assembler& a, statement& s) {
   const condition test(a, s, from);
   const u32 one = to.bits == 16 ? 0x3c00 : 0x3f800000;
   const auto part = [&](int which) {
-    return selected(a, to, test.result(which), a.constant(to.is_float() ? one : ~0U), a.constant(0));
+    return selected(a, to, test.result(which), a.constant(to.is_float() ? one : ~0U),
+                    a.constant(0));
   };
   a.store(s.term(0), from.pair ? a.apply("_join.u16", {part(0), part(1)}) : part(0));
 }

@@ -86,7 +86,8 @@ void add_approximate(instruction_table& table) {
 }
 
 void add_tests(instruction_table& table) {
-  table.define<as_truth>("testp.finite", float_types, []<class T>(T a) { return std::isfinite(a); });
+  table.define<as_truth>("testp.finite", float_types,
+                         []<class T>(T a) { return std::isfinite(a); });
   table.define<as_truth>("testp.infinite", float_types, []<class T>(T a) { return std::isinf(a); });
   table.define<as_truth>("testp.number", float_types, []<class T>(T a) { return !std::isnan(a); });
   table.define<as_truth>("testp.notanumber", float_types,
@@ -103,7 +104,8 @@ void add_float_arithmetic(instruction_table& table) {
   add_exact(table);
   add_approximate(table);
   add_tests(table);
-  table.define("_saturate", float_types, []<class T>(T a) { return a > 0 ? std::min<T>(a, 1) : 0; });
+  table.define("_saturate", float_types,
+               []<class T>(T a) { return a > 0 ? std::min<T>(a, 1) : 0; });
   table.define("_flush_f16", types<u32>{}, []<class T>(T a) { return flushed<0x7c00, 0x8000>(a); });
   table.define("_flush_f32", types<u32>{},
                []<class T>(T a) { return flushed<0x7f800000, 0x80000000>(a); });

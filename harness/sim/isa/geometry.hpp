@@ -11,8 +11,9 @@ namespace texcheck::sim {
 /// Takes .1d, .a2d and so on.
 inline geometry take_geometry(statement& s) {
   using enum geometry;
-  return std::array{array1d, array2d, array3d, layered1d, layered2d, cubemap,
-                    layered_cubemap}[s.require_one_of({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"})];
+  return std::array{
+      array1d, array2d, array3d, layered1d, layered2d, cubemap, layered_cubemap}[s.require_one_of(
+      {"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"})];
 }
 
 inline bool has_layer(geometry shape) {

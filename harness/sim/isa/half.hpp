@@ -21,7 +21,8 @@ u16 narrowed(double value) {
   const u32 sign = std::signbit(value) ? 0x8000 : 0;
   if (std::isinf(value)) return static_cast<u16>(sign | infinity);
 
-  const int exponent = std::max(static_cast<int>(bits_of(value) >> 52 & 0x7ff) - 1023, lowest_exponent);
+  const int exponent =
+      std::max(static_cast<int>(bits_of(value) >> 52 & 0x7ff) - 1023, lowest_exponent);
   const double units = std::nearbyint(value * detail::double_power(Fraction - exponent));
   // The leading bit of a normal number adds the last 1 to the exponent field.
   const u32 magnitude =

@@ -63,10 +63,10 @@ void add_sums(instruction_table& table) {
   constexpr types<u32, u64> words;
   table.define_for_either_sign("_addc", words, []<class T>(T a, T b, u32 c) { return a + b + c; });
   table.define_for_either_sign("_subc", words, []<class T>(T a, T b, u32 c) { return a - b - c; });
-  table.define_for_either_sign(
-      "_carry", words, []<class T>(T a, T b, u32 c) { return c != 0 ? a >= ~b : a > ~b; });
-  table.define_for_either_sign(
-      "_borrow", words, []<class T>(T a, T b, u32 c) { return c != 0 ? a <= b : a < b; });
+  table.define_for_either_sign("_carry", words,
+                               []<class T>(T a, T b, u32 c) { return c != 0 ? a >= ~b : a > ~b; });
+  table.define_for_either_sign("_borrow", words,
+                               []<class T>(T a, T b, u32 c) { return c != 0 ? a <= b : a < b; });
 }
 
 void add_products(instruction_table& table) {

@@ -9,7 +9,8 @@ namespace {
 /// Whether each lane's access follows straight on the one before.
 bool is_one_run(const nearby_places& near, u32 bytes) {
   u32 astray = 0;
-  for (u32 lane = 0; lane < warp_size; ++lane) astray |= near.offsets[lane] ^ (near.offsets[0] + lane * bytes);
+  for (u32 lane = 0; lane < warp_size; ++lane)
+    astray |= near.offsets[lane] ^ (near.offsets[0] + lane * bytes);
   return astray == 0;
 }
 
@@ -82,9 +83,13 @@ void lower_load(assembler& a, statement& s) {
   const ptx::type of = s.take_type();
   s.require_operands(2);
   const bool fixed = a.address(s.term(1)).first >= first_constant;
-  op& made = emit_access(a, by_word_size(of, [&]<class Word>() {
-    return fixed ? vectorized<load_once<Word>>() : vectorized<load<Word>>();
-  }), space, s.term(1), {}, count, of);
+  op& made = emit_access(a,
+                         by_word_size(of,
+                                      [&]<class Word>() {
+                                        return fixed ? vectorized<load_once<Word>>()
+                                                     : vectorized<load<Word>>();
+                                      }),
+                         space, s.term(1), {}, count, of);
   for (int i = 0; i < count; ++i) made.out[i] = a.target(s.terms(0, count)[i]);
   for (const ptx::term& to : s.terms(0, count)) a.extend(to, of);
   if (ordered) emit_poll(a);

@@ -15,7 +15,8 @@ void pack(assembler& a, statement& s, ptx::type whole) {
   const std::vector<ptx::term>& parts = s.operand(1).terms;
   ptx::type part = part_of(s, whole, parts.size());
   const auto pair = [&](int first) {
-    return a.apply("_join." + part.name(), {a.read(parts[first], part), a.read(parts[first + 1], part)});
+    return a.apply("_join." + part.name(),
+                   {a.read(parts[first], part), a.read(parts[first + 1], part)});
   };
   slot value = pair(0);
   if (parts.size() == 4) {
@@ -77,8 +78,9 @@ using joined = std::conditional_t<sizeof(T) == 4, u64, u32>;
 void add_moves(instruction_table& table) {
   constexpr types<u8, u16, u32> parts;
   table.define("_copy", types<u32, u64>{}, []<class T>(T a) { return a; });
-  table.define<joined>("_join", parts,
-                       []<class T>(T low, T high) { return joined<T>{high} << 8 * sizeof(T) | low; });
+  table.define<joined>("_join", parts, []<class T>(T low, T high) {
+    return joined<T>{high} << 8 * sizeof(T) | low;
+  });
   table.define("_part", parts, []<class T>(u64 whole, u32 from) { return whole >> (from & 63); });
   table.lower({"mov"}, lower_mov);
   table.lower({"cvta"}, lower_cvta);

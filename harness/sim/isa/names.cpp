@@ -26,7 +26,8 @@ void names::enter(routine& next) {
     return meaning{in_frame, append(next.frame_bytes, one).offset, &one};
   };
   for (const ptx::variable& one : function_->parameters) {
-    const field place = append(function_->is_kernel ? code_->parameter_bytes : next.frame_bytes, one);
+    const field place =
+        append(function_->is_kernel ? code_->parameter_bytes : next.frame_bytes, one);
     next.parameters.push_back(place);
     parameters_[one.name] = function_->is_kernel
                                 ? meaning{address, parameter_window + place.offset, &one}

@@ -14,11 +14,14 @@ constexpr int x_in = 1, y_in = 2, z_in = 3, values_in = 4;
 void tell(watch& watcher, warp& w, const op& o, u64 handle, lane_mask lanes, int bytes) {
   const per_lane<u32>& x = w.in(o.in[x_in]).low;
   lane_mask misaligned = 0;
-  for (int lane = 0; lane < warp_size; ++lane) misaligned |= (x[lane] & (bytes - 1)) != 0 ? lane_bits[lane] : 0;
-  watcher.note(w, o, handle, lanes, {{&x, &w.in(o.in[y_in]).low, &w.in(o.in[z_in]).low}}, misaligned & lanes);
+  for (int lane = 0; lane < warp_size; ++lane)
+    misaligned |= (x[lane] & (bytes - 1)) != 0 ? lane_bits[lane] : 0;
+  watcher.note(w, o, handle, lanes, {{&x, &w.in(o.in[y_in]).low, &w.in(o.in[z_in]).low}},
+               misaligned & lanes);
 }
 
-rules::access_summary::number kind_of_value(const assembler& a, const ptx::term& value, ptx::type word) {
+rules::access_summary::number kind_of_value(const assembler& a, const ptx::term& value,
+                                            ptx::type word) {
   using enum rules::access_summary::number;
   const std::optional<ptx::type> made = a.computed_as(value);
   if (!made || made->bits != 32 || word.bits != 32) return unknown;
@@ -75,11 +78,10 @@ void lower_surface_access(assembler& a, statement& s) {
   const ptx::type of = s.take_type();
   if (shape >= geometry::cubemap || count * of.bytes() > 16) s.refuse();
   s.require_operands(2);
-  op made{
-      .run = by_word_size(of, [&]<class Word>() { return writes ? write<Word> : read<Word>; }),
-      .count = static_cast<u8>(count),
-      .variant = static_cast<u8>(shape),
-      .form = static_cast<u8>(s.require_one_of({"zero", "clamp", "trap"}))};
+  op made{.run = by_word_size(of, [&]<class Word>() { return writes ? write<Word> : read<Word>; }),
+          .count = static_cast<u8>(count),
+          .variant = static_cast<u8>(shape),
+          .form = static_cast<u8>(s.require_one_of({"zero", "clamp", "trap"}))};
 
   // The handle, then any layer, then the coordinates.
   std::vector<int> order{0};
@@ -88,7 +90,8 @@ void lower_surface_access(assembler& a, statement& s) {
   const std::vector<ptx::term>& place = s.operand(writes ? 0 : 1).terms;
   if (place.size() < order.size()) s.refuse("with these operands");
   made.in.fill(a.constant(0));
-  for (std::size_t i = 0; i < order.size(); ++i) made.in[order[i]] = a.read(place[i], type_of<u64>());
+  for (std::size_t i = 0; i < order.size(); ++i)
+    made.in[order[i]] = a.read(place[i], type_of<u64>());
 
   const std::vector<ptx::term>& data = s.terms(writes ? 1 : 0, count);
   for (int i = 0; i < count; ++i) {
@@ -97,10 +100,12 @@ void lower_surface_access(assembler& a, statement& s) {
   }
   a.emit(made.run) = made;
   using summary = rules::access_summary;
-  a.describe({.is = writes ? summary::kind::surface_write : summary::kind::surface_read, .function = shape,
+  a.describe({.is = writes ? summary::kind::surface_write : summary::kind::surface_read,
+              .function = shape,
               .boundary = static_cast<cudaSurfaceBoundaryMode>(made.form),
               .value = writes ? kind_of_value(a, data[0], of) : summary::number::unknown,
-              .bytes = count * of.bytes(), .word_bytes = of.bytes()});
+              .bytes = count * of.bytes(),
+              .word_bytes = of.bytes()});
 }
 
 }  // namespace

@@ -89,7 +89,9 @@ class printer {
     const char kind = one.back();
     if (format.size() > 1 && format.back() == kind) format.pop_back();
     const bool wide = one.find_first_of("lzjt") != std::string_view::npos;
-    const auto among = [&](std::string_view kinds) { return kinds.find(kind) != std::string::npos; };
+    const auto among = [&](std::string_view kinds) {
+      return kinds.find(kind) != std::string::npos;
+    };
     if (among("diouxX") && wide) {
       append(*to_, format + "ll" + kind, take<long long>());
     } else if (among("diouxXc")) {
@@ -146,8 +148,7 @@ handler system_call(std::string_view name, const call_site& site) {
     return print;
   }
   if (name == "__assertfail" && has_sizes(site.arguments, {8, 8, 4, 8, 8})) return fail_assertion;
-  throw unsupported("the device function " + ptx::source_name(name) +
-                    " is not simulated");
+  throw unsupported("the device function " + ptx::source_name(name) + " is not simulated");
 }
 
 }  // namespace texcheck::sim

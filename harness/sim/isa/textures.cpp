@@ -49,6 +49,11 @@ void require_mapped(const object& from, const sampler& model, const request& wha
   }
 }
 
+[[gnu::noinline]] texel fetch_one(const object& from, const sampler& model, const request& what) {
+  if (from.overhangs_at != nullptr) require_mapped(from, model, what);
+  return model.fetch(what);
+}
+
 using channel_lanes = detail::result_block<warp_size>;
 
 /// All lanes at once, from one layer.
@@ -60,8 +65,11 @@ void fetch_together(const warp& w, const op& o, const object& from, detail::texe
     const request pattern{from.shape, {}, w.in(o.in[index_in]).get<s32>(w.first_active())};
     grid.texels = detail::first_of_layer(*from.texture, pattern);
   }
-  const auto floats = [&](int which) { return std::bit_cast<per_lane<float>>(w.in(o.in[which]).low); };
-  const auto x = floats(grid.indexed ? index_in : at_in), y = floats(at_in + 1), z = floats(at_in + 2);
+  const auto floats = [&](int which) {
+    return std::bit_cast<per_lane<float>>(w.in(o.in[which]).low);
+  };
+  const auto x = floats(grid.indexed ? index_in : at_in), y = floats(at_in + 1),
+             z = floats(at_in + 2);
   fetcher(grid, {x.data(), y.data(), z.data()}, results);
 }
 
@@ -80,9 +88,7 @@ void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
     return;
   }
   for (const int lane : lanes_in(lanes)) {
-    const request what = request_of(w, o, *shape, lane);
-    if (from.overhangs_at != nullptr) require_mapped(from, *from.texture, what);
-    const texel value = from.texture->fetch(what);
+    const texel value = fetch_one(from, *from.texture, request_of(w, o, *shape, lane));
     for (int c = 0; c < 4; ++c) results[c][lane] = value.bits[c];
   }
 }
@@ -91,8 +97,10 @@ watch::coordinates coordinates_of(const warp& w, const op& o) {
   const auto shape = static_cast<geometry>(o.variant);
   watch::coordinates found{.real = true};
   for (int a = 0; a < request{shape}.coordinates(); ++a) found.axes[a] = &w.in(o.in[at_in + a]).low;
-  if (has_layer(shape) || shape == geometry::linear) found.axes[rules::layer_axis] = &w.in(o.in[index_in]).low;
-  if (static_cast<request::kind>(o.form) == request::kind::lod) found.axes[rules::level_axis] = &w.in(o.in[level_in]).low;
+  if (has_layer(shape) || shape == geometry::linear)
+    found.axes[rules::layer_axis] = &w.in(o.in[index_in]).low;
+  if (static_cast<request::kind>(o.form) == request::kind::lod)
+    found.axes[rules::level_axis] = &w.in(o.in[level_in]).low;
   return found;
 }
 
@@ -101,10 +109,12 @@ void fetch(warp& w, const op& o) {
   channel_lanes results;
   for (int c = 0; c < o.count; ++c) std::memcpy(results[c], zeros.data(), sizeof zeros);
   for_each_handle(w, o, [&](u64 handle, lane_mask lanes) {
-    if (watch* watcher = w.owner().watcher()) watcher->note(w, o, handle, lanes, coordinates_of(w, o));
+    if (watch* watcher = w.owner().watcher())
+      watcher->note(w, o, handle, lanes, coordinates_of(w, o));
     fetch_from(w, o, w.owner().of().device->object_at(handle), lanes, results);
   });
-  for (int c = 0; c < o.count; ++c) w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
+  for (int c = 0; c < o.count; ++c)
+    w.assign<u32>(o.out[c], [&](int lane) { return results[c][lane]; });
 }
 
 request::kind take_form(statement& s) {
@@ -152,7 +162,9 @@ void lower_fetch(assembler& a, statement& s) {
   // -G keeps every channel, whether it is used or not.
   const int used = a.is_debug() ? 0 : -1;
   using number = rules::access_summary::number;
-  a.describe({.function = shape, .form = form, .value = result.is_float() ? number::real : number::integer,
+  a.describe({.function = shape,
+              .form = form,
+              .value = result.is_float() ? number::real : number::integer,
               .channels = form == request::kind::gather ? made.component + 1 : used});
   // Nothing here is sparse, so every texel is resident.
   if (const auto& resident = s.operand(0).also) a.store(*resident, a.constant(1));

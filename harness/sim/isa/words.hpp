@@ -18,7 +18,8 @@ Word word_at(const std::byte* place) {
 template <class Word, class Function>
 void load_words(warp& w, const op& o, const Function& place_of) {
   for (int i = 0; i < o.count; ++i) {
-    w.assign<Word>(o.out[i], [&](int lane) { return word_at<Word>(place_of(lane) + i * sizeof(Word)); });
+    w.assign<Word>(o.out[i],
+                   [&](int lane) { return word_at<Word>(place_of(lane) + i * sizeof(Word)); });
   }
 }
 

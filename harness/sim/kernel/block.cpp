@@ -57,7 +57,8 @@ void block::run_warps() {
     if (!alive) return;
     if (!pass_barriers() && !busy) {
       running_ = &*std::ranges::find_if(warps_, [](const warp& one) { return one.alive() != 0; });
-      throw unsupported("threads wait at a barrier that the others never reach, so a GPU would hang");
+      throw unsupported(
+          "threads wait at a barrier that the others never reach, so a GPU would hang");
     }
   }
 }

@@ -16,8 +16,8 @@ class pending_writes {
 
   /// Whether an access that starts from `first` to `last` may meet one of them.
   [[nodiscard]] bool may_touch(const std::byte* first, const std::byte* last) const {
-    return std::ranges::any_of(ranges_,
-                               [&](const range& one) { return first <= one.last && last >= one.first; });
+    return std::ranges::any_of(
+        ranges_, [&](const range& one) { return first <= one.last && last >= one.first; });
   }
 
   /// Replaces each lane's address by the place to write to, which is good until the next call.
@@ -49,7 +49,7 @@ class pending_writes {
   void cover(const std::byte* home);
 
   std::vector<line> lines_;
-  std::vector<u32> index_;  ///< a hash table of positions in `lines_`, counted from 1
+  std::vector<u32> index_;     ///< a hash table of positions in `lines_`, counted from 1
   std::vector<range> ranges_;  ///< a few, about one for each buffer that is written
 };
 

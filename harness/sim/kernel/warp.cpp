@@ -56,7 +56,8 @@ bool warp::can_run() const {
 
 std::vector<u32> warp::op_and_calls() const {
   std::vector<u32> ops{current_op()};
-  for (const auto& call : stack_.calls(first_active()) | std::views::reverse) ops.push_back(call.from);
+  for (const auto& call : stack_.calls(first_active()) | std::views::reverse)
+    ops.push_back(call.from);
   return ops;
 }
 
@@ -129,7 +130,8 @@ void warp::suspend(waits on, u8 barrier) {
 void warp::activate(lane_mask lanes) {
   if (lanes == active_) return;
   active_ = lanes;
-  for (int lane = 0; lane < warp_size; ++lane) enabled_[lane] = (lanes & lane_bits[lane]) != 0 ? ~0U : 0;
+  for (int lane = 0; lane < warp_size; ++lane)
+    enabled_[lane] = (lanes & lane_bits[lane]) != 0 ? ~0U : 0;
 }
 
 bool warp::choose() {

@@ -62,10 +62,12 @@ TEXCHECK_WIDE spread spread_of(const per_lane<u32>& values, lane_mask lanes, boo
 }
 
 /// Whether every active lane's access is aligned, and within the allocation.
-TEXCHECK_WIDE bool all_within(const warp& w, const reg& base, u64 offset, u64 last, u32 bytes, u64 begin) {
+TEXCHECK_WIDE bool all_within(const warp& w, const reg& base, u64 offset, u64 last, u32 bytes,
+                              u64 begin) {
   u64 astray = 0, low_bits = 0;
   for (int lane = 0; lane < warp_size; ++lane) {
-    const u64 at = (base.get<u64>(lane) + offset) & static_cast<u64>(s64{static_cast<s32>(w.enabled()[lane])});
+    const u64 at =
+        (base.get<u64>(lane) + offset) & static_cast<u64>(s64{static_cast<s32>(w.enabled()[lane])});
     astray |= at | (last - at);
     low_bits |= at;
   }
@@ -103,10 +105,13 @@ void watch::start(const launch& of) {
   recent_.assign(of.code->accesses.size(), {});
 }
 
-void watch::note(warp& w, const op& o, u64 target, lane_mask lanes, const coordinates& at, lane_mask misaligned) {
+void watch::note(warp& w, const op& o, u64 target, lane_mask lanes, const coordinates& at,
+                 lane_mask misaligned) {
   const auto is_real = [&](int axis) { return at.real && axis != rules::layer_axis; };
   const auto witness_in = [&](int lane) {
-    witness one{{}, {w.thread_index(0)[lane], w.thread_index(1)[lane], w.thread_index(2)[lane]}, w.owner().position()};
+    witness one{{},
+                {w.thread_index(0)[lane], w.thread_index(1)[lane], w.thread_index(2)[lane]},
+                w.owner().position()};
     for (int a = 0; a < rules::axis_count; ++a) {
       if (at.axes[a] != nullptr) one.at[a] = value_of((*at.axes[a])[lane], is_real(a));
     }
@@ -114,9 +119,11 @@ void watch::note(warp& w, const op& o, u64 target, lane_mask lanes, const coordi
   };
   tally& own = tally_for(w, o, target);
   access_summary& summary = own.summary;
-  if (summary.count == 0) summary.axes.fill({witness_in(std::countr_zero(lanes)), witness_in(std::countr_zero(lanes))});
+  if (summary.count == 0)
+    summary.axes.fill({witness_in(std::countr_zero(lanes)), witness_in(std::countr_zero(lanes))});
   summary.count += std::popcount(lanes);
-  if (misaligned != 0 && !summary.misaligned) summary.misaligned = witness_in(std::countr_zero(misaligned));
+  if (misaligned != 0 && !summary.misaligned)
+    summary.misaligned = witness_in(std::countr_zero(misaligned));
 
   for (int a = 0; a < rules::axis_count; ++a) {
     if (at.axes[a] == nullptr) continue;
@@ -143,8 +150,10 @@ void watch::note_pointers(warp& w, const op& o, bool writes, u32 bytes) {
   };
   allocation_view& memory = recent_[o.access].memory;
   const int first = w.first_active();
-  if (is_global(address_in(first)) && !holds(memory, first)) memory = launch_->device->allocation_at(address_in(first));
-  if (holds(memory, first) && all_within(w, base, o.immediate - memory.begin, memory.bytes - bytes, bytes, memory.begin)) {
+  if (is_global(address_in(first)) && !holds(memory, first))
+    memory = launch_->device->allocation_at(address_in(first));
+  if (holds(memory, first) &&
+      all_within(w, base, o.immediate - memory.begin, memory.bytes - bytes, bytes, memory.begin)) {
     // A sound load from plain memory is of no interest to any rule.
     if (writes || memory.pitch != 0) note_within(w, o, memory, w.active(), bytes);
     return;
@@ -157,7 +166,8 @@ void watch::note_pointers(warp& w, const op& o, bool writes, u32 bytes) {
   }
 }
 
-void watch::note_within(warp& w, const op& o, const allocation_view& memory, lane_mask lanes, u32 bytes) {
+void watch::note_within(warp& w, const op& o, const allocation_view& memory, lane_mask lanes,
+                        u32 bytes) {
   const u64 pitch = memory.pitch != 0 ? memory.pitch : access_summary::plain_pitch;
   const reg& base = w.in(o.in[0]);
   per_lane<u32> x{}, y{};
@@ -177,7 +187,8 @@ watch::tally& watch::tally_for(warp& w, const op& o, u64 target) {
   const std::span<const call_stack::call> calls = w.stack().calls(w.first_active());
   u64 path = 0;
   // The innermost few, as recursion would make them endless.
-  for (const auto& one : calls | std::views::reverse | std::views::take(4)) path = path * 1000003 + one.from + 1;
+  for (const auto& one : calls | std::views::reverse | std::views::take(4))
+    path = path * 1000003 + one.from + 1;
   const key wanted{o.access, path, target};
   recent& last = recent_[o.access];
   if (last.is != nullptr && last.of == wanted) return *last.is;

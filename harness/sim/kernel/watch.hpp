@@ -23,7 +23,8 @@ class watch {
   void start(const launch& of);
 
   /// The op's `summary` says what kind of access it makes.
-  void note(warp& w, const op& o, u64 target, lane_mask lanes, const coordinates& at, lane_mask misaligned = 0);
+  void note(warp& w, const op& o, u64 target, lane_mask lanes, const coordinates& at,
+            lane_mask misaligned = 0);
   /// The active lanes' accesses to global memory.
   void note_pointers(warp& w, const op& o, bool writes, u32 bytes);
 

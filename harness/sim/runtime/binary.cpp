@@ -88,12 +88,14 @@ region binary::variable_named(const std::string& name, int device, address_space
   const placement& variables = instance_on(device, memory).variables;
   const auto placed = variables.find(variable);
   if (placed == variables.end()) throw ptx::error(name + " is not a variable in its PTX");
-  return {placed->second, variable->bytes, memory.mapping_at(placed->second)->bytes.at(placed->second)};
+  return {placed->second, variable->bytes,
+          memory.mapping_at(placed->second)->bytes.at(placed->second)};
 }
 
 const program::symbol& binary::symbol_named(const std::string& name) {
   if (!program_) {
-    program_ = std::make_unique<program>(files_in(*static_cast<const __fatBinC_Wrapper_t*>(wrapper_)));
+    program_ =
+        std::make_unique<program>(files_in(*static_cast<const __fatBinC_Wrapper_t*>(wrapper_)));
   }
   const program::symbol* found = program_->find(name);
   if (found != nullptr) return *found;
@@ -112,8 +114,10 @@ binary::instance& binary::instance_on(int device, address_space& memory) {
     if (variable->in != ptx::space::global && variable->in != ptx::space::constant) continue;
     require(variable->bytes <= largest_variable, cudaErrorMemoryAllocation);
     using source = allocation::source;
-    const u64 start = memory.allocate(variable->is_managed ? source::managed_symbol : source::symbol, device,
-                                      std::max<std::size_t>(variable->bytes, 1)).address;
+    const u64 start = memory
+                          .allocate(variable->is_managed ? source::managed_symbol : source::symbol,
+                                    device, std::max<std::size_t>(variable->bytes, 1))
+                          .address;
     addresses[variable] = start;
     if (variable->is_managed) managed_[variable] = start;
     fresh.push_back(&one);

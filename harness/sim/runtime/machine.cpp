@@ -50,7 +50,8 @@ machine::machine() {
   if (report::is_checked()) checker = std::make_unique<rules::checker>(report::write);
   const char* wanted = std::getenv(devices_variable);
   const long count = wanted != nullptr ? std::strtol(wanted, nullptr, 10) : 1;
-  for (int i = 0; i < std::clamp<long>(count, 1, most_devices); ++i) devices.emplace_back(i, memory);
+  for (int i = 0; i < std::clamp<long>(count, 1, most_devices); ++i)
+    devices.emplace_back(i, memory);
 }
 
 rules::buffer machine::buffer_at(rules::address at) const {
@@ -83,7 +84,8 @@ std::shared_ptr<stream> machine::stream_for(cudaStream_t handle) {
   return own;
 }
 
-mark machine::enqueue(const std::shared_ptr<stream>& to, std::function<void()> action, const mark& after) {
+mark machine::enqueue(const std::shared_ptr<stream>& to, std::function<void()> action,
+                      const mark& after) {
   auto unless_faulted = [&on = devices[to->device], action = std::move(action)] {
     if (on.sticky != cudaSuccess || !action) return;
     on.nanoseconds += nanoseconds_to_start_work;

@@ -103,7 +103,8 @@ class machine final : public rules::inventory {
   [[nodiscard]] std::shared_ptr<stream> stream_for(cudaStream_t handle);
 
   /// `action` is left out if the stream's device has faulted by then. Returns its end.
-  mark enqueue(const std::shared_ptr<stream>& to, std::function<void()> action, const mark& after = {});
+  mark enqueue(const std::shared_ptr<stream>& to, std::function<void()> action,
+               const mark& after = {});
   /// These throw `failure` if the device has faulted, before or meanwhile.
   void wait_for(const mark& goal);
   void wait_for(const std::shared_ptr<stream>& one);

@@ -60,7 +60,8 @@ void address_space::release(u64 address) {
 void address_space::release_all_of(int device) {
   std::vector<u64> own;
   for (const auto& [address, one] : allocations_) {
-    if (one.device == device && one.from != allocation::source::managed_symbol) own.push_back(address);
+    if (one.device == device && one.from != allocation::source::managed_symbol)
+      own.push_back(address);
   }
   for (const u64 address : own) release(address);
 }

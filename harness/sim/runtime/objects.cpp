@@ -22,7 +22,8 @@ object_table::entry object_table::over(const rules::object_request& request, con
   if (request.has_compressed_view()) throw unsupported("block-compressed views are not simulated");
   entry made{request};
   const image layout = request.layout([&](unsigned level) {
-    return made.keeps.emplace_back(texels.texels ? texels.texels : texels.levels[level]->texels)->data();
+    return made.keeps.emplace_back(texels.texels ? texels.texels : texels.levels[level]->texels)
+        ->data();
   });
   if (request.sampling) {
     add_texture(made, layout, *request.sampling);

@@ -23,8 +23,10 @@ void set_texture_limits(cudaDeviceProp& p) {
   for (int* field : {p.maxTexture2DMipmap, p.maxTexture2DGather}) set(field, {32768, 32768});
   for (int* field : {p.maxTexture3D, p.maxSurface3D}) set(field, {16384, 16384, 16384});
   for (int* field : {p.maxTexture1DLayered, p.maxSurface1DLayered}) set(field, {32768, 2048});
-  for (int* field : {p.maxTexture2DLayered, p.maxSurface2DLayered}) set(field, {32768, 32768, 2048});
-  for (int* field : {p.maxTextureCubemapLayered, p.maxSurfaceCubemapLayered}) set(field, {32768, 2046});
+  for (int* field : {p.maxTexture2DLayered, p.maxSurface2DLayered})
+    set(field, {32768, 32768, 2048});
+  for (int* field : {p.maxTextureCubemapLayered, p.maxSurfaceCubemapLayered})
+    set(field, {32768, 2046});
 }
 
 void set_launch_limits(cudaDeviceProp& p) {
@@ -45,7 +47,8 @@ void set_launch_limits(cudaDeviceProp& p) {
 using attribute_map = std::map<int, std::size_t>;
 
 template <class T, std::size_t Count>
-void add(attribute_map& to, const std::array<cudaDeviceAttr, Count>& names, const T (&values)[Count]) {
+void add(attribute_map& to, const std::array<cudaDeviceAttr, Count>& names,
+         const T (&values)[Count]) {
   for (std::size_t i = 0; i < Count; ++i) to[names[i]] = values[i];
 }
 

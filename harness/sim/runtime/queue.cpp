@@ -27,7 +27,8 @@ std::map<stream*, u64> needed_for(std::span<const mark> goals) {
 stream* latest_ready(const std::map<stream*, u64>& needed) {
   stream* latest = nullptr;
   for (const auto& [one, count] : needed) {
-    if (one->done == count || !std::ranges::all_of(one->pending[0].after, &mark::is_reached)) continue;
+    if (one->done == count || !std::ranges::all_of(one->pending[0].after, &mark::is_reached))
+      continue;
     if (latest == nullptr || one->pending[0].serial > latest->pending[0].serial) latest = one;
   }
   return latest;

@@ -79,10 +79,11 @@ void transfer(machine& m, const rules::copy_request& copy, async_on async, int v
                      (!async && (host_sees(copy.to) || (copy.from && host_sees(*copy.from))));
   box from = copy.from ? box_of(m, *copy.from) : box{};
   if (from_pageable && !waits) from = staged(from, extent);
-  const mark done = m.enqueue(on, [=, to = box_of(m, copy.to), &clock = m.devices[on->device].nanoseconds] {
-    move_rows(to, from, extent, value);
-    clock += bytes / bytes_in_a_nanosecond;
-  });
+  const mark done =
+      m.enqueue(on, [=, to = box_of(m, copy.to), &clock = m.devices[on->device].nanoseconds] {
+        move_rows(to, from, extent, value);
+        clock += bytes / bytes_in_a_nanosecond;
+      });
   m.tell<rules::copied>(copy, done.for_checker);
   if (waits) m.wait_for(done);
 }

@@ -25,7 +25,7 @@ struct span_block {
 
 template <int N>
 struct spans_of {
-  const span_block<N> &x, &y, &z;
+  const span_block<N>&x, &y, &z;
 };
 
 /// What a batch reads. Steps count channels.
@@ -115,8 +115,8 @@ TEXCHECK_STAGE void load_block(const Word* texels, std::uint32_t border, const s
 
 /// The same where each fetch's two columns are always side by side, or one: half as many loads.
 template <bool Volume, int N>
-TEXCHECK_STAGE void load_pairs(const texel_grid& grid, const span_block<N>& x, const span_block<N>& y,
-                               const int* z, corner_block<N>& out) {
+TEXCHECK_STAGE void load_pairs(const texel_grid& grid, const span_block<N>& x,
+                               const span_block<N>& y, const int* z, corner_block<N>& out) {
   const int last_pair = grid.axes[0].size - 2;
   for (int row = 0; row < 2; ++row) {
     const int* rows = row != 0 ? y.upper : y.lower;
@@ -154,8 +154,7 @@ TEXCHECK_STAGE void blend_block(const texel_grid& grid, const spans_of<N>& spans
     corner_block<N> texels;
     const int* slice = s == 0 ? z.lower : z.upper;
     if (grid.bordered) {
-      load_block<Volume, true>(first, grid.border.bits[channel], x, y, slice,
-                               texels);
+      load_block<Volume, true>(first, grid.border.bits[channel], x, y, slice, texels);
     } else if (grid.channels == 1 && grid.axes[0].mode == cudaAddressModeClamp &&
                grid.axes[0].size > 1) {
       load_pairs<Volume>(grid, x, y, slice, texels);
@@ -219,7 +218,8 @@ TEXCHECK_STAGE void sum_block(const texel_grid& grid, const spans_of<N>& spans, 
     for (int i = 0; i < N; ++i) {
       int weights[4];
       corner_weights(slice_weight(256, z.fraction[i], s), x.fraction[i], y.fraction[i], weights);
-      for (int k = 0; k < 4; ++k) sums[i] += weights[k] * ((static_cast<int>(texels[k][i]) ^ sign) - sign);
+      for (int k = 0; k < 4; ++k)
+        sums[i] += weights[k] * ((static_cast<int>(texels[k][i]) ^ sign) - sign);
     }
   }
   for (int i = 0; i < N; ++i) out[i] = finish_integers(grid.type, sums[i]);
@@ -275,9 +275,9 @@ TEXCHECK_VECTORIZE inline void fetch_block_baseline(const texel_grid& grid,
 #ifdef __x86_64__
 template <int N>
 TEXCHECK_VECTORIZE
-__attribute__((target("avx2,fma"))) inline void fetch_block_avx2(const texel_grid& grid,
-                                                                 const float* const (&at)[3],
-                                                                 result_block<N>& out) {
+    __attribute__((target("avx2,fma"))) inline void fetch_block_avx2(const texel_grid& grid,
+                                                                     const float* const (&at)[3],
+                                                                     result_block<N>& out) {
   fetch_block(grid, at, out);
 }
 

@@ -24,13 +24,25 @@ T awkward(std::mt19937_64& random) {
   const u64 bits = random();
   if constexpr (limits::is_integer) {
     const T edges[] = {0, 1, 31, 32, 64, limits::max(), limits::min(), static_cast<T>(-1)};
-    return bits % 4 == 0 ? edges[random() % 8] : static_cast<T>(static_cast<s64>(bits) >> random() % 64);
+    return bits % 4 == 0 ? edges[random() % 8]
+                         : static_cast<T>(static_cast<s64>(bits) >> random() % 64);
   } else {
-    const T edges[] = {0, 1, 0.5, 2.5, 65520, 0x1p31, 0x1p63, limits::max(), limits::min(),
-                       limits::denorm_min(), limits::infinity(), limits::quiet_NaN()};
+    const T edges[] = {0,
+                       1,
+                       0.5,
+                       2.5,
+                       65520,
+                       0x1p31,
+                       0x1p63,
+                       limits::max(),
+                       limits::min(),
+                       limits::denorm_min(),
+                       limits::infinity(),
+                       limits::quiet_NaN()};
     if (bits % 8 == 0) return edges[random() % 12] * (bits % 16 == 0 ? -1 : 1);
     const int range = bits % 8 == 1 ? 2 * limits::max_exponent + 40 : 60;
-    return std::ldexp(static_cast<T>(static_cast<s64>(random())), static_cast<int>(random() % range) - range / 2 - 63);
+    return std::ldexp(static_cast<T>(static_cast<s64>(random())),
+                      static_cast<int>(random() % range) - range / 2 - 63);
   }
 }
 
@@ -59,7 +71,9 @@ void judge(const char* name, Device device, const Judge& agrees) {
   const std::vector<Out> got = out.values();
   int i = 0;
   while (i < count && agrees(got[i], in[i], in[i + 1], in[i + 2])) ++i;
-  if (i < count) FAIL_CHECK(name << " gives " << got[i] << " for " << in[i] << ", " << in[i + 1] << ", " << in[i + 2]);
+  if (i < count)
+    FAIL_CHECK(name << " gives " << got[i] << " for " << in[i] << ", " << in[i + 1] << ", "
+                    << in[i + 2]);
   CHECK(i == count);
 }
 
@@ -84,7 +98,8 @@ template <class Function>
 u32 bytewise(u32 a, u32 b, const Function& function) {
   u32 result = 0;
   for (int at = 0; at < 32; at += 8) {
-    result |= (function(static_cast<int>(a >> at & 255), static_cast<int>(b >> at & 255)) & 255U) << at;
+    result |= (function(static_cast<int>(a >> at & 255), static_cast<int>(b >> at & 255)) & 255U)
+              << at;
   }
   return result;
 }
@@ -93,24 +108,28 @@ u32 bytewise(u32 a, u32 b, const Function& function) {
 template <class T>
 bool within(int units, T got, double want) {
   const T near = static_cast<T>(want);
-  const T unit = std::nextafter(std::fabs(near), std::numeric_limits<T>::infinity()) - std::fabs(near);
+  const T unit =
+      std::nextafter(std::fabs(near), std::numeric_limits<T>::infinity()) - std::fabs(near);
   return identical(got, near) || std::fabs(got - want) <= units * unit;
 }
 
 }  // namespace
 
 #define OF_THREE(T) [[maybe_unused]] T a, [[maybe_unused]] T b, [[maybe_unused]] T c
-#define HOLDS(T, Out, device, condition)                                              \
-  judge<T, Out>(#device, [] __device__(OF_THREE(T)) { return static_cast<Out>(device); }, \
-                [](Out got, OF_THREE(T)) { return condition; })
+#define HOLDS(T, Out, device, condition)                                        \
+  judge<T, Out>(                                                                \
+      #device, [] __device__(OF_THREE(T)) { return static_cast<Out>(device); }, \
+      [](Out got, OF_THREE(T)) { return condition; })
 #define ROUNDED(T, Out, mode, device, host) \
-  HOLDS(T, Out, device, identical(got, rounded(mode, a, b, c, [](OF_THREE(T)) { return static_cast<Out>(host); })))
+  HOLDS(                                    \
+      T, Out, device,                       \
+      identical(got, rounded(mode, a, b, c, [](OF_THREE(T)) { return static_cast<Out>(host); })))
 #define SAME(T, Out, device, host) ROUNDED(T, Out, FE_TONEAREST, device, host)
 #define BOTH(T, Out, expression) SAME(T, Out, expression, expression)
-#define EACH_WAY(T, Out, function, operands, host)               \
-  ROUNDED(T, Out, FE_TONEAREST, function##_rn operands, host);   \
-  ROUNDED(T, Out, FE_TOWARDZERO, function##_rz operands, host);  \
-  ROUNDED(T, Out, FE_DOWNWARD, function##_rd operands, host);    \
+#define EACH_WAY(T, Out, function, operands, host)              \
+  ROUNDED(T, Out, FE_TONEAREST, function##_rn operands, host);  \
+  ROUNDED(T, Out, FE_TOWARDZERO, function##_rz operands, host); \
+  ROUNDED(T, Out, FE_DOWNWARD, function##_rd operands, host);   \
   ROUNDED(T, Out, FE_UPWARD, function##_ru operands, host)
 
 TEST_CASE("integer arithmetic") {
@@ -121,7 +140,9 @@ TEST_CASE("integer arithmetic") {
   BOTH(int, int, b == 0 || b == -1 ? 0 : a / b ^ a % b);
   BOTH(u64, u64, b == 0 ? 0 : a / b ^ a % b);
   BOTH(s64, s64, (a >> (b & 63)) ^ (a < c ? b : a >= b));
-  BOTH(u64, u64, (static_cast<unsigned __int128>(a) * b + c - (static_cast<unsigned __int128>(b) << 60)) >> 40);
+  BOTH(u64, u64,
+       (static_cast<unsigned __int128>(a) * b + c - (static_cast<unsigned __int128>(b) << 60)) >>
+           40);
   SAME(int, int, __mulhi(a, b), s64{a} * b >> 32);
   SAME(s64, s64, __mul64hi(a, b), static_cast<__int128>(a) * b >> 64);
   SAME(u32, u32, __umul24(a, b), (a & 0xffffff) * (b & 0xffffff));
@@ -137,12 +158,15 @@ TEST_CASE("bit and byte operations") {
   SAME(u32, u32, __funnelshift_rc(a, b, c), (u64{b} << 32 | a) >> std::min(c, 32U));
   SAME(u32, u32, __byte_perm(a, b, 0x7150), (a & 255) | (b & 0xff00ff00) | (a & 0xff00) << 8);
   BOTH(int, int, (static_cast<int>(static_cast<u32>(a) << 9) >> 20) + (b >> 5 & 0x7ff));
-  SAME(u32, u32, __vaddus4(a, b), bytewise(a, b, [](int x, int y) { return std::min(x + y, 255); }));
+  SAME(u32, u32, __vaddus4(a, b),
+       bytewise(a, b, [](int x, int y) { return std::min(x + y, 255); }));
   SAME(u32, u32, __vabsdiffu4(a, b), bytewise(a, b, [](int x, int y) { return std::abs(x - y); }));
   SAME(u32, u32, __vavgu4(a, b), bytewise(a, b, [](int x, int y) { return (x + y + 1) / 2; }));
   SAME(u32, u32, __vcmpgeu4(a, b), bytewise(a, b, [](int x, int y) { return x >= y ? 255 : 0; }));
-  SAME(u32, u32, __vmaxs4(a, b), bytewise(a, b, [](int x, int y) { return (x ^ 128) > (y ^ 128) ? x : y; }));
-  SAME(u32, u32, __dp4a(a & 0xff00ff, b, c), (a & 255) * (b & 255) + (a >> 16 & 255) * (b >> 16 & 255) + c);
+  SAME(u32, u32, __vmaxs4(a, b),
+       bytewise(a, b, [](int x, int y) { return (x ^ 128) > (y ^ 128) ? x : y; }));
+  SAME(u32, u32, __dp4a(a & 0xff00ff, b, c),
+       (a & 255) * (b & 255) + (a >> 16 & 255) * (b >> 16 & 255) + c);
 }
 
 TEST_CASE("floats and doubles, in each rounding mode") {
@@ -150,7 +174,7 @@ TEST_CASE("floats and doubles, in each rounding mode") {
   EACH_WAY(float, float, __fmaf, (a, b, c), std::fma(a, b, c));
   EACH_WAY(float, float, __fdiv, (a, b), a / b);
   EACH_WAY(float, float, __fsqrt, (a), std::sqrt(a));
-  EACH_WAY(double, double, __dmul, (a, b), a * b);
+  EACH_WAY(double, double, __dmul, (a, b), a* b);
   EACH_WAY(double, double, __drcp, (a), 1 / a);
   BOTH(float, int, (a < b) + 2 * !(a >= b) + 4 * (a != c) + 8 * (a == c) + 16 * !(a < c || a > c));
   SAME(float, float, fminf(a, fabsf(b)) + 0.0f, std::fmin(a, std::fabs(b)) + 0.0f);
@@ -169,7 +193,8 @@ TEST_CASE("conversions") {
   EACH_WAY(float, int, __float2int, (a), std::isnan(a) ? 0 : saturated<int>(std::nearbyint(a)));
   SAME(float, u32, __float2uint_rz(a), std::isnan(a) ? 0 : saturated<u32>(a));
   SAME(double, s64, __double2ll_rd(a), std::isnan(a) ? LLONG_MIN : saturated<s64>(std::floor(a)));
-  BOTH(s64, s64, static_cast<signed char>(a) + static_cast<unsigned short>(b) + s64{static_cast<int>(c)});
+  BOTH(s64, s64,
+       static_cast<signed char>(a) + static_cast<unsigned short>(b) + s64{static_cast<int>(c)});
 }
 
 TEST_CASE("halves, against the toolkit's own code for the host") {
@@ -179,11 +204,13 @@ TEST_CASE("halves, against the toolkit's own code for the host") {
   BOTH(float, float, __bfloat162float(__float2bfloat16_rn(a)));
   BOTH(int, float, __half2float(__int2half_rn(a)));
   BOTH(float, int, __half2int_rz(__float2half(a)) ^ __hlt(__float2half(b), __float2half(c)));
-  BOTH(float, float, __half2float(__hmul(__hadd(__float2half(a), __float2half(b)), __float2half(c))));
+  BOTH(float, float,
+       __half2float(__hmul(__hadd(__float2half(a), __float2half(b)), __float2half(c))));
   BOTH(float, float, __high2float(__hsub2(__floats2half2_rn(a, b), __floats2half2_rn(b, c))));
   BOTH(float, float, __low2float(__hgt2(__floats2half2_rn(a, b), __floats2half2_rn(b, c))));
   SAME(float, float, __half2float(__hfma(__float2half(a), __float2half(b), __float2half(c))),
-       __half2float(__double2half(std::fma<double>(__half2float(__float2half(a)), __half2float(__float2half(b)),
+       __half2float(__double2half(std::fma<double>(__half2float(__float2half(a)),
+                                                   __half2float(__float2half(b)),
                                                    __half2float(__float2half(c))))));
 }
 
@@ -208,9 +235,9 @@ TEST_CASE("the maths library is within its documented error") {
 
 TEST_CASE("a product is fused into a difference, as ptxas does it") {
 #ifdef __CUDACC_DEBUG__
-  BOTH(float, float, a * b - c);
+  BOTH(float, float, a* b - c);
 #else
-  SAME(float, float, a * b - c, std::fma(a, b, -c));
-  SAME(double, double, a * b - c * a, std::fma(a, b, -(c * a)));
+  SAME(float, float, a* b - c, std::fma(a, b, -c));
+  SAME(double, double, a* b - c * a, std::fma(a, b, -(c * a)));
 #endif
 }

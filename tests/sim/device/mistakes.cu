@@ -16,7 +16,9 @@ void require_sticky(cudaError_t fault) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-__device__ __attribute__((noinline)) int descend(volatile int* depth) { return *depth < 0 ? 0 : descend(depth) + *depth; }
+__device__ __attribute__((noinline)) int descend(volatile int* depth) {
+  return *depth < 0 ? 0 : descend(depth) + *depth;
+}
 
 /// Each thread reads what another wrote, with no barrier in between.
 std::vector<int> unguarded_exchange(int by) {
@@ -103,7 +105,9 @@ TEST_CASE("a race between blocks shows, and in the same way every time", "[simul
   constexpr int count = 2000 * 64;
   const auto flipped_in_place = [] {
     const device_vector<int> memory(on_host<int>(count, [](int i) { return i; }));
-    launch(2000, 64, [at = memory.data()] __device__(int i) { at[i] = at[count - 1 - i] + at[i * 7919LL % count]; });
+    launch(2000, 64, [at = memory.data()] __device__(int i) {
+      at[i] = at[count - 1 - i] + at[i * 7919LL % count];
+    });
     return memory.values();
   };
   const std::vector<int> first = flipped_in_place();
@@ -124,7 +128,8 @@ TEST_CASE("a missing dependency between streams shows, and an event mends it", "
   value = 8;
   OK(cudaEventRecord(uploaded, upload));
   if (waits) OK(cudaStreamWaitEvent(compute, uploaded));
-  launch(1, 1, [from = source.data(), to = result.data()] __device__(int) { *to = *from; }, compute);
+  launch(
+      1, 1, [from = source.data(), to = result.data()] __device__(int) { *to = *from; }, compute);
   launch(1, 1, [] __device__(int) {}, upload);
   CHECK(result.values()[0] == (waits ? 7 : 0));
 }

@@ -11,7 +11,9 @@ namespace {
 
 __device__ int counter = 3;
 
-std::vector<int> counting(int count) { return on_host<int>(count, [](int i) { return i; }); }
+std::vector<int> counting(int count) {
+  return on_host<int>(count, [](int i) { return i; });
+}
 
 void copy_box(cudaArray_t to, std::vector<int> values, cudaExtent extent) {
   cudaMemcpy3DParms copy{};
@@ -32,7 +34,8 @@ TEST_CASE("a 3D copy takes each side's position in that side's unit") {
   cudaPitchedPtr linear{};
   OK(cudaMalloc3D(&linear, {3 * sizeof(int), 2, 2}));
   OK(cudaMemset3D(linear, 0, {3 * sizeof(int), 2, 2}));
-  cudaMemcpy3DParms copy{array, {2, 3, 1}, {}, nullptr, {sizeof(int), 1, 0}, linear, {2, 1, 2}, cudaMemcpyDefault};
+  cudaMemcpy3DParms copy{array,     {2, 3, 1},        {}, nullptr, {sizeof(int), 1, 0}, linear,
+                         {2, 1, 2}, cudaMemcpyDefault};
   OK(cudaMemcpy3DAsync(&copy));
   std::vector<int> got(12);
   OK(cudaMemcpy2D(got.data(), 12, linear.ptr, linear.pitch, 12, 4, cudaMemcpyDeviceToHost));
@@ -62,7 +65,8 @@ TEST_CASE("a view picks levels and layers, and changes the format") {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<int>();
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypeMipmappedArray;
-  OK(cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, {4, 4, 3}, 9, cudaArrayLayered));
+  OK(cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, {4, 4, 3}, 9,
+                              cudaArrayLayered));
   cudaArray_t level = nullptr;
   CHECK(cudaGetMipmappedArrayLevel(&level, resource.res.mipmap.mipmap, 3) == cudaErrorInvalidValue);
   cudaGetLastError();
@@ -89,12 +93,15 @@ TEST_CASE("a view picks levels and layers, and changes the format") {
 
 TEST_CASE("lanes may fetch through different handles") {
   const device_vector<int> low(counting(32)), high(on_host<int>(32, [](int i) { return -i; }));
-  const cudaTextureObject_t first = texture_over(low.data(), 128), second = texture_over(high.data(), 128);
-  CHECK(results_of<int>(1, 40, [=] __device__(int i) { return tex1Dfetch<int>(i % 3 == 0 ? first : second, i); }) ==
-        on_host<int>(40, [](int i) { return (i < 32 ? i : 0) * (i % 3 == 0 ? 1 : -1); }));
+  const cudaTextureObject_t first = texture_over(low.data(), 128),
+                            second = texture_over(high.data(), 128);
+  CHECK(results_of<int>(1, 40, [=] __device__(int i) {
+          return tex1Dfetch<int>(i % 3 == 0 ? first : second, i);
+        }) == on_host<int>(40, [](int i) { return (i < 32 ? i : 0) * (i % 3 == 0 ? 1 : -1); }));
 }
 
-TEST_CASE("a launch keeps its texture, though the handle is destroyed before it runs", "[simulator]") {
+TEST_CASE("a launch keeps its texture, though the handle is destroyed before it runs",
+          "[simulator]") {
   const device_vector<int> one(std::vector{1}), two(std::vector{2}), out(1);
   const cudaTextureObject_t texture = texture_over(one.data(), 4);
   launch(1, 1, [texture, to = out.data()] __device__(int) { *to = tex1Dfetch<int>(texture, 0); });
@@ -126,12 +133,14 @@ TEST_CASE("host threads have their own last error, and may all launch") {
       threads[t] = std::jthread([&, t] {
         if (t == 5) cudaSetDevice(-1);
         for (int i = 0; i < 400; ++i) {
-          launch(1, 2, [at = total.data()] __device__(int) { atomicAdd(at, 1); }, cudaStreamPerThread);
+          launch(
+              1, 2, [at = total.data()] __device__(int) { atomicAdd(at, 1); }, cudaStreamPerThread);
         }
         errors[t] = cudaGetLastError();
       });
     }
   }
   CHECK(total.values()[0] == 6400);
-  CHECK(errors == on_host<cudaError_t>(8, [](int t) { return t == 5 ? cudaErrorInvalidDevice : cudaSuccess; }));
+  CHECK(errors == on_host<cudaError_t>(
+                      8, [](int t) { return t == 5 ? cudaErrorInvalidDevice : cudaSuccess; }));
 }

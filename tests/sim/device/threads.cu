@@ -32,7 +32,8 @@ __host__ __device__ __attribute__((noinline)) triple fold(triple value, int dept
 __host__ __device__ int folded(int i) {
   int outer = i;
   const triple result = fold({1, 4096, {i, 2, 3}}, i % 6, &outer);
-  return result.tag + static_cast<int>(result.weight) + result.parts[0] + 3 * result.parts[1] + outer;
+  return result.tag + static_cast<int>(result.weight) + result.parts[0] + 3 * result.parts[1] +
+         outer;
 }
 
 __host__ __device__ int wander(int i) {
@@ -40,11 +41,21 @@ __host__ __device__ int wander(int i) {
   for (unsigned n = i + 1; n != 1; ++steps) {
     ++seen[n % 7];
     switch (n % 8) {
-      case 0: n /= 8; continue;
-      case 2: case 6: n /= 2; break;
-      case 4: n /= 4; break;
-      case 5: if (steps > 20) return -seen[i % 7]; [[fallthrough]];
-      default: n = 3 * n + 1;
+      case 0:
+        n /= 8;
+        continue;
+      case 2:
+      case 6:
+        n /= 2;
+        break;
+      case 4:
+        n /= 4;
+        break;
+      case 5:
+        if (steps > 20) return -seen[i % 7];
+        [[fallthrough]];
+      default:
+        n = 3 * n + 1;
     }
   }
   return 100 * steps + seen[i % 7];
@@ -77,18 +88,21 @@ __global__ void sum_blocks(int* out) {
 __global__ void name_threads(int* out) {
   const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
   const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-  out[block * 105 + thread] = static_cast<int>(block * 105) + __shfl_sync(__activemask(), static_cast<int>(thread), 0);
+  out[block * 105 + thread] =
+      static_cast<int>(block * 105) + __shfl_sync(__activemask(), static_cast<int>(thread), 0);
 }
 
 }  // namespace
 
 TEST_CASE("threads that branch apart, with arrays in local memory") {
-  CHECK(results_of<int>(3, 70, [] __device__(int i) { return wander(i); }) == on_host<int>(210, wander));
+  CHECK(results_of<int>(3, 70, [] __device__(int i) { return wander(i); }) ==
+        on_host<int>(210, wander));
 }
 
 TEST_CASE("recursion, structs by value, and pointers into a caller's frame") {
   OK(cudaDeviceSetLimit(cudaLimitStackSize, 8192));
-  CHECK(results_of<int>(2, 48, [] __device__(int i) { return folded(i); }) == on_host<int>(96, folded));
+  CHECK(results_of<int>(2, 48, [] __device__(int i) { return folded(i); }) ==
+        on_host<int>(96, folded));
 }
 
 TEST_CASE("function pointers, and variables of every kind") {
@@ -113,23 +127,31 @@ TEST_CASE("barriers in a called function, with static and dynamic shared memory"
   CHECK(out.values() == on_host<int>(5, [](int block) { return 256 * block + 255 * 128; }));
   CHECK(results_of<int>(1, 100, [] __device__(int i) {
           if (i >= 90) return 0;
-          return __syncthreads_count(i % 3 == 0) + 100 * __syncthreads_or(i == 70) + 1000 * __syncthreads_and(i != 5);
+          return __syncthreads_count(i % 3 == 0) + 100 * __syncthreads_or(i == 70) +
+                 1000 * __syncthreads_and(i != 5);
         }) == on_host<int>(100, [](int i) { return i < 90 ? 130 : 0; }));
 }
 
 TEST_CASE("shuffles and votes") {
   CHECK(results_of<int>(1, 32, [] __device__(int i) {
-          return __shfl_up_sync(every_lane, i, 3, 8) + 100 * __shfl_down_sync(every_lane, i, 5, 16) +
-                 10000 * __shfl_xor_sync(every_lane, i, 6) + 1000000 * __shfl_sync(every_lane, i, 9, 4);
+          return __shfl_up_sync(every_lane, i, 3, 8) +
+                 100 * __shfl_down_sync(every_lane, i, 5, 16) +
+                 10000 * __shfl_xor_sync(every_lane, i, 6) +
+                 1000000 * __shfl_sync(every_lane, i, 9, 4);
         }) == on_host<int>(32, [](int i) {
-          return (i % 8 < 3 ? i : i - 3) + 100 * (i % 16 > 10 ? i : i + 5) + 10000 * (i ^ 6) + 1000000 * (i / 4 * 4 + 1);
+          return (i % 8 < 3 ? i : i - 3) + 100 * (i % 16 > 10 ? i : i + 5) + 10000 * (i ^ 6) +
+                 1000000 * (i / 4 * 4 + 1);
         }));
   CHECK(results_of<unsigned>(1, 32, [] __device__(int i) {
           const unsigned half = i < 16 ? 0xffff : 0xffff0000;
-          return __ballot_sync(half, i % 4 == 0) ^ __match_any_sync(every_lane, i / 8) ^ __all_sync(half, i != 20);
-        }) == on_host<unsigned>(32, [](int i) { return (i < 16 ? 0x1110 : 0x11110000) ^ 0xffU << (i / 8 * 8); }));
+          return __ballot_sync(half, i % 4 == 0) ^ __match_any_sync(every_lane, i / 8) ^
+                 __all_sync(half, i != 20);
+        }) == on_host<unsigned>(32, [](int i) {
+          return (i < 16 ? 0x1110 : 0x11110000) ^ 0xffU << (i / 8 * 8);
+        }));
   CHECK(results_of<double>(1, 64, [] __device__(int i) {
-          return cooperative_groups::tiled_partition<16>(cooperative_groups::this_thread_block()).shfl(i + 0.5, 2);
+          return cooperative_groups::tiled_partition<16>(cooperative_groups::this_thread_block())
+              .shfl(i + 0.5, 2);
         }) == on_host<double>(64, [](int i) { return i - i % 16 + 2.5; }));
 }
 
@@ -137,7 +159,9 @@ TEST_CASE("lanes meet at a shuffle from different branches") {
   CHECK(results_of<int>(1, 32, [] __device__(int i) {
           int got = 0;
           if (i % 2 == 0) {
-            asm volatile("shfl.sync.bfly.b32 %0, %1, 1, 31, -1; // even" : "=r"(got) : "r"(wander(i)));
+            asm volatile("shfl.sync.bfly.b32 %0, %1, 1, 31, -1; // even"
+                         : "=r"(got)
+                         : "r"(wander(i)));
           } else {
             asm volatile("shfl.sync.bfly.b32 %0, %1, 1, 31, -1; // odd" : "=r"(got) : "r"(i));
           }
@@ -149,14 +173,15 @@ TEST_CASE("atomics") {
   const device_vector<int> whole(std::vector{0, 0, 0, 0});
   const device_vector<float> real(1);
   const device_vector<__half> half(std::vector(2, __float2half(0)));
-  std::vector<int> tickets = results_of<int>(9, 50, [w = whole.data(), r = real.data(), h = half.data()] __device__(int i) {
-    atomicMin(w + 1, 7 - i);
-    atomicXor(w + 2, 1 << i % 4);
-    atomicInc(reinterpret_cast<unsigned*>(w + 3), 99);
-    atomicAdd(r, 0.25f);
-    atomicAdd(h + 1, __float2half(1));
-    return atomicAdd(w, 1);
-  });
+  std::vector<int> tickets = results_of<int>(
+      9, 50, [w = whole.data(), r = real.data(), h = half.data()] __device__(int i) {
+        atomicMin(w + 1, 7 - i);
+        atomicXor(w + 2, 1 << i % 4);
+        atomicInc(reinterpret_cast<unsigned*>(w + 3), 99);
+        atomicAdd(r, 0.25f);
+        atomicAdd(h + 1, __float2half(1));
+        return atomicAdd(w, 1);
+      });
   std::ranges::sort(tickets);
   CHECK(tickets == on_host<int>(450, [](int i) { return i; }));
   CHECK(whole.values() == std::vector{450, -442, 3, 50});

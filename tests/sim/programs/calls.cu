@@ -26,7 +26,9 @@ void show(const std::string& call, cudaError_t status, const std::string& result
              cudaGetLastError() == status ? "" : ", and another last error");
 }
 
-std::string text(const cudaExtent& e) { return fmt::format("{}x{}x{}", e.width, e.height, e.depth); }
+std::string text(const cudaExtent& e) {
+  return fmt::format("{}x{}x{}", e.width, e.height, e.depth);
+}
 std::string text(const cudaChannelFormatDesc& f) {
   return fmt::format("{},{},{},{}/{}", f.x, f.y, f.z, f.w, static_cast<int>(f.f));
 }
@@ -41,8 +43,8 @@ class caller {
 
   void make_call(int number) {
     roll_ = dice(1, number);
-    constexpr std::array kinds{&caller::allocate, &caller::allocate_array, &caller::copy_flat,
-                               &caller::copy_rows, &caller::copy_box,       &caller::fill,
+    constexpr std::array kinds{&caller::allocate,      &caller::allocate_array, &caller::copy_flat,
+                               &caller::copy_rows,     &caller::copy_box,       &caller::fill,
                                &caller::create_object, &caller::launch};
     fmt::print("{} ", number);
     (this->*kinds[number % kinds.size()])();
@@ -56,13 +58,17 @@ class caller {
   cudaChannelFormatDesc format(bool valid) {
     const int bits = valid ? roll_.pick(16, 32) : roll_.pick(8, 16, 32, 8, 16, 32, 4, 64, 0);
     const int channels = valid ? roll_.pick(1, 2, 4) : roll_.pick(1, 2, 4, 1, 2, 4, 3);
-    return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0,
-            static_cast<cudaChannelFormatKind>(roll_.between(0, valid || !roll_.one_in(8) ? 2 : 3))};
+    return {
+        bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0,
+        static_cast<cudaChannelFormatKind>(roll_.between(0, valid || !roll_.one_in(8) ? 2 : 3))};
   }
 
   std::pair<char*, const char*> pointer() {
-    const std::array<std::pair<char*, const char*>, 5> all{
-        {{device_, "device"}, {pinned_, "pinned"}, {managed_, "managed"}, {pageable_.data(), "pageable"}, {nullptr, "null"}}};
+    const std::array<std::pair<char*, const char*>, 5> all{{{device_, "device"},
+                                                            {pinned_, "pinned"},
+                                                            {managed_, "managed"},
+                                                            {pageable_.data(), "pageable"},
+                                                            {nullptr, "null"}}};
     return all[roll_.pick(0, 0, 0, 0, 1, 2, 3, 3, 3, 3, 4)];
   }
 
@@ -74,31 +80,38 @@ class caller {
     const cudaChannelFormatDesc texel = format(true);
     const cudaExtent extent = make_cudaExtent(roll_.between(4, 24), roll_.pick(0, 6, 9), 0);
     const int layers = roll_.pick(0, 0, 3);
-    cudaMalloc3DArray(&array_, &texel, make_cudaExtent(extent.width, extent.height, layers),
-                      layers != 0 && (extent.height == 0 || roll_.one_in(2)) ? cudaArrayLayered : 0);
+    cudaMalloc3DArray(
+        &array_, &texel, make_cudaExtent(extent.width, extent.height, layers),
+        layers != 0 && (extent.height == 0 || roll_.one_in(2)) ? cudaArrayLayered : 0);
     return fmt::format("array({} {}x{}x{})", text(texel), extent.width, extent.height, layers);
   }
 
   void allocate() {
-    const std::size_t width = roll_.one_in(10) ? std::size_t{1} << 50 : size(3000), height = size(9);
+    const std::size_t width = roll_.one_in(10) ? std::size_t{1} << 50 : size(3000),
+                      height = size(9);
     void* memory = nullptr;
     std::size_t pitch = 0;
     const bool pitched = roll_.one_in(2);
-    const cudaError_t status = pitched ? cudaMallocPitch(&memory, &pitch, width, height) : cudaMalloc(&memory, width);
-    show(fmt::format("{}({}, {})", pitched ? "cudaMallocPitch" : "cudaMalloc", width, height), status,
-         memory == nullptr ? " null" : fmt::format(" pitch {}", pitch));
-    if (memory != nullptr && width > 4) show("  cudaFree(inside)", cudaFree(static_cast<char*>(memory) + 4));
+    const cudaError_t status =
+        pitched ? cudaMallocPitch(&memory, &pitch, width, height) : cudaMalloc(&memory, width);
+    show(fmt::format("{}({}, {})", pitched ? "cudaMallocPitch" : "cudaMalloc", width, height),
+         status, memory == nullptr ? " null" : fmt::format(" pitch {}", pitch));
+    if (memory != nullptr && width > 4)
+      show("  cudaFree(inside)", cudaFree(static_cast<char*>(memory) + 4));
     cudaFree(memory);
     if (memory != nullptr) show("  cudaFree(again)", cudaFree(memory));
   }
 
   void allocate_array() {
     const cudaChannelFormatDesc texel = format(roll_.one_in(2));
-    std::array<std::size_t, 3> sizes{size(20), roll_.one_in(3) ? 0 : size(20), roll_.pick<std::size_t>(0, 0, 0, 1, 6, 12)};
+    std::array<std::size_t, 3> sizes{size(20), roll_.one_in(3) ? 0 : size(20),
+                                     roll_.pick<std::size_t>(0, 0, 0, 1, 6, 12)};
     if (roll_.one_in(2)) sizes[1] = sizes[0];
-    if (roll_.one_in(3)) sizes[roll_.between(0, 2)] = (1U << roll_.pick(11, 14, 15, 16, 17)) + roll_.between(0, 1);
+    if (roll_.one_in(3))
+      sizes[roll_.between(0, 2)] = (1U << roll_.pick(11, 14, 15, 16, 17)) + roll_.between(0, 1);
     const cudaExtent extent = make_cudaExtent(sizes[0], sizes[1], sizes[2]);
-    const unsigned flags = roll_.pick(0, 0, 0, 0, 1, 1, 2, 3, 4, 5, 8, 16), levels = roll_.between(0, 9);
+    const unsigned flags = roll_.pick(0, 0, 0, 0, 1, 1, 2, 3, 4, 5, 8, 16),
+                   levels = roll_.between(0, 9);
     const std::string arguments = fmt::format("{}, {}, {:#x}", text(texel), text(extent), flags);
     if (roll_.one_in(3)) {
       cudaMipmappedArray_t chain = nullptr;
@@ -112,9 +125,11 @@ class caller {
       return;
     }
     const bool flat = extent.depth == 0 && roll_.one_in(2);
-    const cudaError_t status = flat ? cudaMallocArray(&array_, &texel, extent.width, extent.height, flags)
-                                    : cudaMalloc3DArray(&array_, &texel, extent, flags);
-    show(fmt::format("cudaMalloc{}Array({})", flat ? "" : "3D", arguments), status, array_ != nullptr ? info(array_) : "");
+    const cudaError_t status =
+        flat ? cudaMallocArray(&array_, &texel, extent.width, extent.height, flags)
+             : cudaMalloc3DArray(&array_, &texel, extent, flags);
+    show(fmt::format("cudaMalloc{}Array({})", flat ? "" : "3D", arguments), status,
+         array_ != nullptr ? info(array_) : "");
   }
 
   static std::string info(cudaArray_t array) {
@@ -130,58 +145,77 @@ class caller {
     const auto [from, from_name] = pointer();
     const std::size_t bytes = roll_.one_in(5) ? buffer_bytes / 2 + roll_.between(0, 1) : size(100);
     const cudaMemcpyKind kind = direction();
-    const std::string rest = fmt::format("{}, {}, kind {})", from_name, bytes, static_cast<int>(kind));
+    const std::string rest =
+        fmt::format("{}, {}, kind {})", from_name, bytes, static_cast<int>(kind));
     const std::size_t x = mostly_zero(40), y = mostly_zero(7);
     if (roll_.one_in(3)) {
-      show(fmt::format("cudaMemcpyToSymbol(+{}, {}", x, rest), cudaMemcpyToSymbol(symbol, from, bytes, x, kind));
+      show(fmt::format("cudaMemcpyToSymbol(+{}, {}", x, rest),
+           cudaMemcpyToSymbol(symbol, from, bytes, x, kind));
     } else if (roll_.one_in(2)) {
       const std::string array = make_array();
-      show(fmt::format("cudaMemcpyToArray({} at {},{}, {}", array, x, y, rest), cudaMemcpyToArray(array_, x, y, from, bytes, kind));
+      show(fmt::format("cudaMemcpyToArray({} at {},{}, {}", array, x, y, rest),
+           cudaMemcpyToArray(array_, x, y, from, bytes, kind));
     } else {
-      show(fmt::format("cudaMemcpy({}, {}", to_name, rest), cudaMemcpy(second_half(to), from, bytes, kind));
+      show(fmt::format("cudaMemcpy({}, {}", to_name, rest),
+           cudaMemcpy(second_half(to), from, bytes, kind));
     }
   }
 
-  static char* second_half(char* buffer) { return buffer != nullptr ? buffer + buffer_bytes / 2 : nullptr; }
+  static char* second_half(char* buffer) {
+    return buffer != nullptr ? buffer + buffer_bytes / 2 : nullptr;
+  }
 
   void copy_rows() {
     const auto [to, to_name] = pointer();
     const auto [from, from_name] = pointer();
     const std::size_t width = size(12) * roll_.pick(1, 8, 8), height = size(7);
-    const std::size_t pitch = roll_.pick(width, width, 128, 128, size(64), 9000), x = mostly_zero(8) * roll_.pick(1, 8), y = mostly_zero(4);
+    const std::size_t pitch = roll_.pick(width, width, 128, 128, size(64), 9000),
+                      x = mostly_zero(8) * roll_.pick(1, 8), y = mostly_zero(4);
     const cudaMemcpyKind kind = direction();
-    const std::string rest = fmt::format("pitch {}, {}x{}, kind {})", pitch, width, height, static_cast<int>(kind));
+    const std::string rest =
+        fmt::format("pitch {}, {}x{}, kind {})", pitch, width, height, static_cast<int>(kind));
     if (roll_.one_in(3)) {
-      show(fmt::format("cudaMemcpy2D({}, {}, {}", to_name, from_name, rest), cudaMemcpy2D(second_half(to), pitch, from, 128, width, height, kind));
+      show(fmt::format("cudaMemcpy2D({}, {}, {}", to_name, from_name, rest),
+           cudaMemcpy2D(second_half(to), pitch, from, 128, width, height, kind));
       return;
     }
     const std::string place = fmt::format("{} at {},{}", make_array(), x, y);
     if (roll_.one_in(2)) {
-      show(fmt::format("cudaMemcpy2DToArray({}, {}, {}", place, from_name, rest), cudaMemcpy2DToArray(array_, x, y, from, pitch, width, height, kind));
+      show(fmt::format("cudaMemcpy2DToArray({}, {}, {}", place, from_name, rest),
+           cudaMemcpy2DToArray(array_, x, y, from, pitch, width, height, kind));
     } else {
-      show(fmt::format("cudaMemcpy2DFromArray({}, {}, {}", to_name, place, rest), cudaMemcpy2DFromArray(to, pitch, array_, x, y, width, height, kind));
+      show(fmt::format("cudaMemcpy2DFromArray({}, {}, {}", to_name, place, rest),
+           cudaMemcpy2DFromArray(to, pitch, array_, x, y, width, height, kind));
     }
   }
 
   void copy_box() {
     cudaMemcpy3DParms copy{};
     const std::string array = make_array();
-    const auto side = [&](cudaArray_t& own, cudaPitchedPtr& linear, cudaPos& at, bool is_array, bool second) {
+    const auto side = [&](cudaArray_t& own, cudaPitchedPtr& linear, cudaPos& at, bool is_array,
+                          bool second) {
       at = {mostly_zero(5), mostly_zero(2), mostly_zero(1)};
       const auto [memory, name] = pointer();
       if (is_array) own = array_;
       if (!is_array || roll_.one_in(20)) {
-        linear = {second ? second_half(memory) : memory, roll_.pick<std::size_t>(256, 256, 256, 8, 4096), mostly_zero(64), roll_.pick<std::size_t>(8, 8, 8, 2, 0)};
+        linear = {second ? second_half(memory) : memory,
+                  roll_.pick<std::size_t>(256, 256, 256, 8, 4096), mostly_zero(64),
+                  roll_.pick<std::size_t>(8, 8, 8, 2, 0)};
       }
       return fmt::format("{}{} at {},{},{}", is_array ? array : "",
-                         linear.ptr != nullptr ? fmt::format("{}({},{},{})", name, linear.pitch, linear.xsize, linear.ysize) : "", at.x, at.y, at.z);
+                         linear.ptr != nullptr ? fmt::format("{}({},{},{})", name, linear.pitch,
+                                                             linear.xsize, linear.ysize)
+                                               : "",
+                         at.x, at.y, at.z);
     };
     const int arrays = roll_.between(0, 2);
     const std::string from = side(copy.srcArray, copy.srcPtr, copy.srcPos, arrays == 1, false);
     const std::string to = side(copy.dstArray, copy.dstPtr, copy.dstPos, arrays == 2, true);
     copy.extent = {size(9), roll_.one_in(2) ? 1 : size(5), roll_.one_in(2) ? 1 : size(3)};
     copy.kind = direction();
-    show(fmt::format("cudaMemcpy3D({} to {}, {}, kind {})", from, to, text(copy.extent), static_cast<int>(copy.kind)), cudaMemcpy3D(&copy));
+    show(fmt::format("cudaMemcpy3D({} to {}, {}, kind {})", from, to, text(copy.extent),
+                     static_cast<int>(copy.kind)),
+         cudaMemcpy3D(&copy));
   }
 
   void fill() {
@@ -189,8 +223,10 @@ class caller {
     const cudaPitchedPtr linear{to, roll_.pick<std::size_t>(64, 64, 10, 9000), 0, size(6)};
     const cudaExtent extent{size(40), size(5), roll_.one_in(2) ? 1 : size(3)};
     const bool flat = extent.depth == 1 && roll_.one_in(2);
-    show(fmt::format("cudaMemset{}({}, pitch {}, ysize {}, {})", flat ? "2D" : "3D", name, linear.pitch, linear.ysize, text(extent)),
-         flat ? cudaMemset2D(to, linear.pitch, 1, extent.width, extent.height) : cudaMemset3D(linear, 1, extent));
+    show(fmt::format("cudaMemset{}({}, pitch {}, ysize {}, {})", flat ? "2D" : "3D", name,
+                     linear.pitch, linear.ysize, text(extent)),
+         flat ? cudaMemset2D(to, linear.pitch, 1, extent.width, extent.height)
+              : cudaMemset3D(linear, 1, extent));
   }
 
   std::string describe_resource(cudaResourceDesc& resource) {
@@ -205,13 +241,17 @@ class caller {
     const std::string start = fmt::format("{}+{} {}", name, offset, text(texel));
     if (roll_.one_in(2)) {
       resource.resType = cudaResourceTypeLinear;
-      resource.res.linear = {memory + offset, texel, roll_.pick<std::size_t>(4096, 4096, 4096, 0, 3, 4097, 1 << 20, 1UL << 33)};
+      resource.res.linear = {
+          memory + offset, texel,
+          roll_.pick<std::size_t>(4096, 4096, 4096, 0, 3, 4097, 1 << 20, 1UL << 33)};
       return fmt::format("linear({}, {})", start, resource.res.linear.sizeInBytes);
     }
     resource.resType = cudaResourceTypePitch2D;
-    auto& pitched = resource.res.pitch2D = {memory + offset, texel, size(20), roll_.one_in(8) ? 65001 : size(9),
-                                            roll_.pick<std::size_t>(512, 512, 512, 352, 32, 400, 1 << 21)};
-    return fmt::format("pitch2D({}, {}x{}, {})", start, pitched.width, pitched.height, pitched.pitchInBytes);
+    auto& pitched =
+        resource.res.pitch2D = {memory + offset, texel, size(20), roll_.one_in(8) ? 65001 : size(9),
+                                roll_.pick<std::size_t>(512, 512, 512, 352, 32, 400, 1 << 21)};
+    return fmt::format("pitch2D({}, {}x{}, {})", start, pitched.width, pitched.height,
+                       pitched.pitchInBytes);
   }
 
   void create_object() {
@@ -223,16 +263,20 @@ class caller {
       cudaDestroySurfaceObject(object);
       return;
     }
-    const auto mode = [&](int last) { return roll_.one_in(25) ? last + 1 : roll_.between(0, last); };
-    const std::array modes{mode(3), mode(1), roll_.one_in(2) ? 0 : mode(1), roll_.between(0, 1), static_cast<int>(roll_.one_in(20))};
+    const auto mode = [&](int last) {
+      return roll_.one_in(25) ? last + 1 : roll_.between(0, last);
+    };
+    const std::array modes{mode(3), mode(1), roll_.one_in(2) ? 0 : mode(1), roll_.between(0, 1),
+                           static_cast<int>(roll_.one_in(20))};
     cudaTextureDesc sampling{};
     memcpy(&sampling.addressMode[0], modes.data(), sizeof(int));
     memcpy(&sampling.filterMode, &modes[1], sizeof(int));
     memcpy(&sampling.readMode, &modes[2], sizeof(int));
     sampling.normalizedCoords = modes[3];
     sampling.seamlessCubemap = modes[4];
-    show(fmt::format("cudaCreateTextureObject({}, address {}, filter {}, read {}, normalized {}, seamless {})", over,
-                     modes[0], modes[1], modes[2], modes[3], modes[4]),
+    show(fmt::format("cudaCreateTextureObject({}, address {}, filter {}, read {}, normalized {}, "
+                     "seamless {})",
+                     over, modes[0], modes[1], modes[2], modes[3], modes[4]),
          cudaCreateTextureObject(&object, &resource, &sampling, nullptr));
     if (object == 0) return;
     cudaResourceViewDesc view{};
@@ -245,7 +289,8 @@ class caller {
     const dim3 grid{static_cast<unsigned>(size(3)), roll_.one_in(10) ? 65536U : 1U};
     const dim3 block{roll_.pick(32U, 32, 32, 512, 513, 1025, 0), 1, roll_.pick(1U, 1, 1, 2, 65)};
     const std::size_t shared = roll_.pick(0, 0, 0, 48 << 10, (48 << 10) + 1);
-    show(fmt::format("cudaLaunchKernel({}x{}, {}x1x{}, {})", grid.x, grid.y, block.x, block.z, shared),
+    show(fmt::format("cudaLaunchKernel({}x{}, {}x1x{}, {})", grid.x, grid.y, block.x, block.z,
+                     shared),
          cudaLaunchKernel(idle, grid, block, nullptr, shared));
     cudaDeviceSynchronize();
   }
@@ -257,11 +302,13 @@ class caller {
 };
 
 void show_limits() {
-  constexpr std::array<std::pair<int, int>, 6> ranges{{{1, 12}, {14, 16}, {21, 30}, {37, 43}, {45, 49}, {51, 77}}};
+  constexpr std::array<std::pair<int, int>, 6> ranges{
+      {{1, 12}, {14, 16}, {21, 30}, {37, 43}, {45, 49}, {51, 77}}};
   for (const auto& [first, last] : ranges) {
     for (int attribute = first; attribute <= last; ++attribute) {
       int value = 0;
-      const cudaError_t status = cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(attribute), 0);
+      const cudaError_t status =
+          cudaDeviceGetAttribute(&value, static_cast<cudaDeviceAttr>(attribute), 0);
       show(fmt::format("cudaDeviceGetAttribute({})", attribute), status, fmt::format(" {}", value));
     }
   }

@@ -15,7 +15,8 @@ static __device__ int tripled(int value) { return 3 * value; }
 #endif
 
 __global__ void greet(const char* who) {
-  printf("%s %-4d|%05.1f|%lld|%#x|%c|%hd|%%\n", who, tripled(threadIdx.x), 2.25f, -1LL << 40, 255, 'z', 65535);
+  printf("%s %-4d|%05.1f|%lld|%#x|%c|%hd|%%\n", who, tripled(threadIdx.x), 2.25f, -1LL << 40, 255,
+         'z', 65535);
 }
 
 __global__ void insist(int most) { assert(static_cast<int>(threadIdx.x) < most); }

@@ -1,0 +1,147 @@
+#include <catch2/generators/catch_generators.hpp>
+#include <nlohmann/json.hpp>
+
+#include "ptx/fixtures.hpp"
+#include "runner/text.hpp"
+#include "support/sandbox.hpp"
+
+using namespace texcheck::runner;
+using namespace texcheck::test;
+
+namespace {
+
+std::string program(const std::string& name) { return shell_quote(sim_program(name)); }
+
+/// Runs shell text in which `check` stands for `texcheck check --backend sim`.
+process_result shell(const sandbox& box, const std::string& script) {
+  return box.shell("unset LD_PRELOAD; check() { texcheck check --backend sim \"$@\"; }; " + script);
+}
+
+std::string greeting(const std::string& who) {
+  const std::string rest = "   |002.2|-1099511627776|0xff|z|-1|%\n";
+  return who + " 0" + rest + who + " 3" + rest + "cudaSuccess\n";
+}
+
+}  // namespace
+
+TEST_CASE("check leaves a program's input and output alone, however it was built") {
+  const sandbox box;
+  const std::string name = GENERATE("user", "user_lz4", "user_uncompressed", "user_linked");
+  const process_result run =
+      shell(box, "echo world | check -- " + program(name) + " echo 2>report");
+  CHECK(run.code == 0);
+  CHECK(run.output == greeting("world"));
+  const lines report = split_lines(read_file(box.path("report")));
+  CHECK_THAT(report.front(), contains("the simulator"));
+  CHECK_THAT(report.back(), contains("no findings") && contains("the simulator"));
+}
+
+TEST_CASE("with no finding, check exits as the program did") {
+  const sandbox box;
+  CHECK(shell(box, "check -- " + program("user") + " seven").code == 7);
+  CHECK(shell(box, "ulimit -c 0; check -- " + program("user") + " crash").code == 139);
+  CHECK_THAT(shell(box, "check -- true").output, contains("nothing was checked"));
+  CHECK_THAT(shell(box, "check -- " + program("user") + " assert").output,
+             contains("thread: [2,0,0] Assertion `") && contains("cudaErrorAssert") &&
+                 !contains("[1,0,0]"));
+}
+
+TEST_CASE("what cannot be simulated is status 2, with the cause and the remedy") {
+  const auto [call, cause, remedy] = GENERATE(table<std::string, std::string, std::string>({
+      {program("user_static"), "statically", "-cudart shared"},
+      {program("user_without_ptx"), "no PTX for greet", "-arch=sm_90"},
+      {program("user_per_thread"), "_ptsz", "--default-stream"},
+      {program("user") + " graph", "cudaGraphCreate is not simulated", "// the unsupported call"},
+      {program("user") + " instruction", "pmevent is not simulated",
+       "// the unsupported instruction"},
+      {"sh -c \"" + program("user_static") + "; true\"", "statically", "not checked to its end"},
+      {"./absent", "cannot start", "No such file"},
+  }));
+  const process_result run = shell(sandbox(), "check -- " + call);
+  CHECK(run.code == 2);
+  CHECK_THAT(run.output, contains(cause) && contains(remedy));
+}
+
+TEST_CASE("damaged device code is an error, and not a crash") {
+  const sandbox box;
+  std::string bytes = read_file(sim_program("user_uncompressed"));
+  const std::size_t at = GENERATE(0, 12, 28, 1000);
+  bytes.replace(at == 1000 ? bytes.find(".entry") : fatbin_offset(bytes) + at, 4,
+                "\x7f\x7f\x7f\x7f");
+  write_atomically(box.path("damaged"), bytes);
+  const process_result run = shell(box, "chmod +x damaged; check -- ./damaged");
+  CHECK(run.code == 2);
+  CHECK_THAT(run.output, contains("device code cannot be read"));
+}
+
+TEST_CASE("check compiles a .cu file as people save it, with their flags") {
+  const sandbox box;
+  write_atomically(box.path("my <b>é [1].cu"),
+                   "__global__ void k(float* p) {\r\n  p[N] = 1;  // \x1b[2J\r\n}\r\n"
+                   "int main() { float* p; cudaMalloc(&p, 4); k<<<1, 1>>>(p); }");
+  const process_result run = shell(box, "check --sarif a/out.sarif my*.cu -- -DN=1");
+  CHECK(run.code == 1);
+  CHECK_THAT(run.output, contains("--> my <b>é [1].cu:2 in k") && !contains("\x1b"));
+  const auto report = nlohmann::json::parse(read_file(box.path("a/out.sarif")));
+  CHECK(report["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]
+              ["uri"] == "my%20%3Cb%3E%C3%A9%20%5B1%5D.cu");
+  const process_result refused = shell(box, "check my*.cu");
+  CHECK(refused.code == 2);
+  CHECK_THAT(refused.output, contains("does not compile") && contains("\"N\""));
+}
+
+TEST_CASE("ignored rules and the least severity decide the status") {
+  const auto [options, status] = GENERATE(table<std::string, int>({
+      {"", 1},
+      {"--fail-on error", 0},
+      {"--ignore leak --ignore in-place", 0},
+      {"--ignore leak:scenario.cuh", 0},
+      {"--ignore 'leak:scenarios/*'", 0},
+      {"--ignore leak:cenario.cuh", 1},
+      {"--ignore leek", 2},
+      {"--sarif /proc/nowhere/out.sarif", 2},
+  }));
+  CHECK(shell(sandbox(), "check " + options + " -- " + program("scenarios") + " leak/array broken")
+            .code == status);
+}
+
+TEST_CASE("findings outlast a crash, fold across processes, and go to a file for each rank") {
+  const sandbox box;
+  const std::string once = program("scenarios") + " in-place/pointer broken";
+  const process_result run =
+      shell(box, "PMI_RANK=3 PMI_SIZE=4 check --sarif out.sarif -- sh -c \"" + once + "; " + once +
+                     "; kill -9 \\$\\$\"");
+  CHECK(run.code == 1);
+  CHECK_THAT(run.output, contains("2 times") && contains("1 error; it died of SIGKILL"));
+  CHECK_THAT(read_file(box.path("out.rank3.sarif")), contains("\"occurrenceCount\": 2"));
+}
+
+TEST_CASE("a program does not outlive a check that is stopped") {
+  const sandbox box;
+  const std::string signal = GENERATE("TERM", "KILL");
+  const process_result run =
+      shell(box,
+            "texcheck check --backend sim -- sh -c 'echo $$ >pid; exec sleep 60' 2>/dev/null &"
+            "until [ -s pid ]; do sleep 0.01; done; kill -" +
+                signal +
+                " $!; wait $! 2>/dev/null;"
+                "for i in $(seq 200); do grep -q '^State:.[RS]' /proc/$(cat pid)/status "
+                "2>/dev/null || exit 0; sleep 0.01; done; exit 1");
+  CHECK(run.code == 0);
+}
+
+TEST_CASE("run --check fails a case whose findings are not those that it names") {
+  const auto [trait, fixed, status] =
+      GENERATE(table<std::string, std::string, int>({{"finds in-place", "", 0},
+                                                     {"finds leak", "", 1},
+                                                     {"finds nothing", "", 1},
+                                                     {"finds in-place", "broken", 1}}));
+  const sandbox box;
+  box.add_recorded("a/one", acts("wrong"), "// texcheck: " + trait + "\n");
+  const std::string scenario = program("scenarios") + " in-place/pointer ";
+  box.set_program("a/one.broken", scenario + "broken; " + acts("wrong"));
+  box.set_program("a/one.fixed", scenario + fixed + "; " + acts("right"));
+  const process_result run = box.texcheck({"run", "--check"});
+  INFO(run.output);
+  CHECK(run.code == status);
+}

@@ -1,0 +1,90 @@
+// The rules' sets and clocks against plain models of them.
+#include <catch2/catch_test_macros.hpp>
+#include <random>
+#include <set>
+
+#include "rules/bytes.hpp"
+#include "rules/findings.hpp"
+#include "rules/order.hpp"
+
+using namespace texcheck;
+using namespace texcheck::rules;
+
+namespace {
+
+void add_bytes(std::set<std::size_t>& to, const box& one) {
+  for (std::size_t i = 0; i < one.bytes(); ++i) {
+    const std::size_t row = i / one.width;
+    to.insert(one.start + i % one.width + row % one.height * one.pitch +
+              row / one.height * one.slice);
+  }
+}
+
+struct work {
+  stream_info on;
+  ticket when;
+  std::set<std::size_t> after;  ///< all that is sure to come before it, and itself
+};
+
+/// Issues work on a random stream, perhaps waiting for some earlier piece.
+work next_work(std::mt19937& random, stream_order& order, const std::vector<work>& all,
+               const std::set<std::size_t>& host) {
+  const std::uint64_t id = random() % 6;
+  work next{{id, static_cast<int>(id / 4), id % 4 == 0, id != 3}, {}, host};
+  const std::size_t event = random() % (3 * all.size() + 1);
+  next.when = order.issue(next.on, event < all.size() ? all[event].when : ticket{});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (i == event || all[i].on.id == id || next.on.waits_for(all[i].on))
+      next.after.insert(all[i].after.begin(), all[i].after.end());
+  }
+  next.after.insert(all.size());
+  return next;
+}
+
+}  // namespace
+
+TEST_CASE("coverage holds just the bytes of its boxes") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    coverage kept;
+    std::set<std::size_t> model;
+    for (int i = 0; i < 8; ++i) {
+      box one{random() % 150, 1 + random() % 9, 1 + random() % 3};
+      one.pitch = one.width + random() % 3;
+      one.depth = 1 + random() % 2;
+      one.slice = one.pitch * (one.height + random() % 2);
+      kept.add(one);
+      add_bytes(model, one);
+    }
+    for (std::size_t byte = 0; byte < 260; ++byte)
+      REQUIRE(kept.holds(byte) == model.contains(byte));
+  }
+}
+
+TEST_CASE("work follows just what streams, events and the host put before it") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 60; ++round) {
+    stream_order order;
+    std::vector<work> all;
+    std::set<std::size_t> host;
+    while (all.size() < 30) {
+      all.push_back(next_work(random, order, all, host));
+      for (std::size_t i = 0; i + 1 < all.size(); ++i) {
+        REQUIRE(all.back().when.follows(all[i].when) == all.back().after.contains(i));
+      }
+      if (random() % 6 != 0) continue;
+      const work& awaited = all[random() % all.size()];
+      order.host_waited_for(awaited.when);
+      host.insert(awaited.after.begin(), awaited.after.end());
+    }
+  }
+}
+
+TEST_CASE("repeats fold into one finding, which is told rarely") {
+  std::vector<std::uint64_t> counts;
+  findings found([&](const report::finding& one) { counts.push_back(one.count); });
+  for (int i = 0; i < 1000; ++i)
+    found.add({rule::in_place, severity::error, "", "", "", report::place{"a.cu", 3}});
+  found.flush();
+  CHECK(counts == std::vector<std::uint64_t>{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1000});
+}

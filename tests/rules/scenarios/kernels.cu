@@ -1,0 +1,179 @@
+// Mistakes in what one launch does.
+#include "scenario.cuh"
+
+using namespace scenario;
+
+constexpr auto linear = cudaFilterModeLinear, point = cudaFilterModePoint;
+
+SCENARIO("invalid-handle/null") { fetch_all(broken ? 0 : texture(over(array()))); }
+SCENARIO("invalid-handle/garbage") { fetch_all(broken ? 0x123456789abc : texture(over(array()))); }
+SCENARIO("destroyed-handle") {
+  const cudaTextureObject_t one = texture(over(array()));
+  if (!broken) fetch_all(one);
+  cudaDestroyTextureObject(one);
+  if (broken) fetch_all(one);
+}
+SCENARIO("foreign-handle") {
+  const cudaTextureObject_t first = texture(over(array()));
+  cudaSetDevice(1);
+  fetch_all(broken ? first : texture(over(array())));
+  cudaDeviceReset();
+  cudaSetDevice(0);
+}
+SCENARIO("wrong-handle-kind") { fetch_all(broken ? surface(array()) : texture(over(array()))); }
+SCENARIO("wrong-geometry/layers") {
+  fetch_all(texture(over(broken ? array({16, 16, 2}, cudaArrayLayered) : array())));
+}
+SCENARIO("wrong-geometry/linear") {
+  const cudaTextureObject_t from = texture(broken ? over(memory(), 64) : over(array({16, 0, 0})));
+  launch([=] __device__(int x, int) { return tex1D<float>(from, x + 0.5f); });
+}
+SCENARIO("wrong-geometry/surface") {
+  const cudaSurfaceObject_t from = surface(array({16, 16, broken ? 2U : 0U}));
+  launch([=] __device__(int x, int y) { return surf2Dread<float>(from, 4 * x, y); });
+}
+SCENARIO("fetch-type/floats") {
+  fetch_all(texture(over(broken ? array<unsigned short>() : array())));
+}
+SCENARIO("fetch-type/integers") {
+  cudaTextureDesc how = sampling();
+  if (broken) how.readMode = cudaReadModeNormalizedFloat;
+  const cudaTextureObject_t from = texture(over(array<unsigned char>()), how);
+  launch([=] __device__(int x, int y) { return tex2D<unsigned char>(from, x, y); });
+}
+SCENARIO("channel-count") {
+  const cudaTextureObject_t from = texture(over(broken ? array() : array<float2>()));
+  launch([=] __device__(int x, int y) { return tex2D<float4>(from, x, y).y; });
+}
+SCENARIO("missing-array-flag/gather") {
+  const cudaTextureObject_t from =
+      texture(over(array({16, 16, 0}, broken ? 0 : cudaArrayTextureGather)));
+  launch([=] __device__(int x, int y) { return tex2Dgather<float4>(from, x, y).w; });
+}
+SCENARIO("layer-out-of-range") {
+  const cudaTextureObject_t from =
+      texture(over(array({16, 16, broken ? 15U : 16U}, cudaArrayLayered)));
+  launch([=] __device__(int x, int y) { return tex2DLayered<float>(from, x, y, y); });
+}
+SCENARIO("linear-memory") {
+  const cudaTextureObject_t from =
+      texture(over(memory(), 64),
+              sampling(point, false, broken ? cudaAddressModeClamp : cudaAddressModeBorder));
+  launch([=] __device__(int x, int) { return tex1Dfetch<float>(from, x - 1); });
+}
+SCENARIO("wrap-needs-normalized") {
+  fetch_all(texture(over(array()), sampling(point, !broken, cudaAddressModeWrap)), 1, 0,
+            broken ? 1 : 1 / 16.0f);
+}
+SCENARIO("axis-unset") {
+  cudaTextureDesc how = sampling(point, true);
+  if (broken) how.addressMode[1] = {};
+  fetch_all(texture(over(array()), how), 0, -1, 1 / 16.0f);
+}
+SCENARIO("coordinate-space/texels") { fetch_all(texture(over(array()), sampling(point, broken))); }
+SCENARIO("coordinate-space/normalized") {
+  fetch_all(texture(over(array()), sampling(point, !broken)), 0, 0, 1 / 16.0f);
+}
+SCENARIO("texel-centres/index") {
+  fetch_all(texture(over(array()), sampling(broken ? linear : point)), -0.5f, -0.5f);
+}
+SCENARIO("texel-centres/scaled") {
+  fetch_all(texture(over(array({4, 4, 0})), sampling(linear)), broken ? -0.5f : 0, 0, 0.25f);
+}
+SCENARIO("texel-centres/normalized") {
+  fetch_all(texture(over(array()), sampling(linear, true)), broken ? -0.5f : 0, 0,
+            broken ? 1 / 15.0f : 1 / 16.0f);
+}
+SCENARIO("surface-x-in-bytes") {
+  const cudaSurfaceObject_t from = surface(array());
+  launch([=] __device__(int x, int y) {
+    return surf2Dread<float>(from, broken ? x : 4 * x, y, cudaBoundaryModeZero);
+  });
+}
+SCENARIO("surface-out-of-range") {
+  const cudaSurfaceObject_t to = surface(array({16, broken ? 15U : 16U, 0}));
+  launch([=] __device__(int x, int y) { surf2Dwrite(1.0f, to, 4 * x, y); });
+}
+SCENARIO("clamped-store") {
+  const cudaSurfaceObject_t to = surface(array({15, 15, 0}));
+  launch([=] __device__(int x, int y) {
+    surf2Dwrite(1.0f, to, 4 * x, y, broken ? cudaBoundaryModeClamp : cudaBoundaryModeZero);
+  });
+}
+SCENARIO("surface-type/integer") {
+  const cudaSurfaceObject_t to = surface(broken ? array() : array<int>());
+  launch([=] __device__(int x, int y) { surf2Dwrite(x * y + 3, to, 4 * x, y); });
+}
+SCENARIO("surface-type/float") {
+  const cudaSurfaceObject_t to = surface(broken ? array<uchar4>() : array());
+  launch([=] __device__(int x, int y) { surf2Dwrite(x * 0.5f, to, 4 * x, y); });
+}
+SCENARIO("pitch-padding/kernel") {
+  const cudaPitchedPtr image = pitched(64, 16);
+  const std::size_t step = broken ? 16 : image.pitch / 4;
+  launch([=] __device__(int x, int y) { return static_cast<float*>(image.ptr)[y * step + x]; });
+}
+SCENARIO("misaligned-access") {
+  float* from = memory() + (broken ? 1 : 4);
+  launch([=] __device__(int x, int) { reinterpret_cast<float4*>(from)[x] = {1, 2, 3, 4}; });
+}
+SCENARIO("host-pointer") {
+  const auto* from = static_cast<float*>(broken ? host() : memory());
+  launch([=] __device__(int x, int) { return from[x]; });
+}
+SCENARIO("array-as-pointer/kernel") {
+  const auto* from = static_cast<float*>(broken ? array() : memory<void>());
+  launch([=] __device__(int x, int) { return from[x]; });
+}
+SCENARIO("outside-allocation/overrun") {
+  float* to = memory(broken ? 60 : 64);
+  launch([=] __device__(int x, int) { to[x] = 1; });
+}
+SCENARIO("outside-allocation/freed") {
+  float* from = memory();
+  if (broken) cudaFree(from);
+  launch([=] __device__(int x, int) { return from[x]; });
+}
+SCENARIO("kernel-fault") {
+  launch([=] __device__(int x, int) {
+    __shared__ volatile float tile[16];
+    tile[broken ? x << 20 : x] = 1;
+    return tile[x];
+  });
+}
+
+SCENARIO("idiom/reading-outside") {
+  fetch_all(texture(over(array()),
+                    sampling(linear, false, broken ? cudaAddressModeBorder : cudaAddressModeClamp)),
+            -3, 40);
+}
+SCENARIO("idiom/box-filter") {
+  const cudaTextureObject_t from =
+      texture(over(array({broken ? 32U : 16U, broken ? 32U : 16U, 0})), sampling(linear));
+  broken ? fetch_all(from, 0, 0, 2) : fetch_all(from, 0.5f, 0.5f);
+}
+SCENARIO("idiom/binomial-from-four-boxes") {
+  const cudaTextureObject_t from = texture(over(array()), sampling(linear));
+  launch([=] __device__(int x, int y) {
+    return tex2D<float>(from, x, y) + tex2D<float>(from, x + 1, y) + tex2D<float>(from, x, y + 1) +
+           tex2D<float>(from, x + 1, y + 1);
+  });
+}
+SCENARIO("idiom/tiling") {
+  fetch_all(texture(over(array()), sampling(linear, true, cudaAddressModeWrap)), 0, 0, 0.3f);
+}
+SCENARIO("idiom/int2-as-double") {
+  const cudaTextureObject_t from = texture(over(array<int2>()));
+  launch([=] __device__(int x, int y) {
+    const int2 halves = tex2D<int2>(from, x, y);
+    return static_cast<float>(__hiloint2double(halves.y, halves.x));
+  });
+}
+SCENARIO("idiom/packed-bytes-into-a-surface") {
+  const cudaSurfaceObject_t to = surface(array<uchar4>());
+  launch([=] __device__(int x, int y) { surf2Dwrite(x << 8 | y, to, 4 * x, y); });
+}
+SCENARIO("idiom/clearing-the-padding-too") {
+  const cudaPitchedPtr image = pitched(100, 8);
+  launch([=] __device__(int x, int y) { static_cast<float4*>(image.ptr)[16 * y + x] = {}; });
+}

@@ -1,0 +1,142 @@
+// Small programs in pairs: one that breaks a rule, and the nearest one that does not.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace scenario {
+
+/// By name, which is a rule's id and perhaps "/more". One named "idiom/..." is right either way.
+inline std::map<std::string, void (*)(bool)>& all() {
+  static std::map<std::string, void (*)(bool)> known;
+  return known;
+}
+
+#define SCENARIO_ON(line, name)                                                           \
+  static void scenario_##line(bool broken);                                               \
+  static const bool added_##line = scenario::all().emplace(name, scenario_##line).second; \
+  static void scenario_##line([[maybe_unused]] bool broken)
+#define SCENARIO_AT(line, name) SCENARIO_ON(line, name)
+#define SCENARIO(name) SCENARIO_AT(__LINE__, name)
+
+/// Enough bytes for any copy from or to the host.
+inline void* host() {
+  static std::vector<char> bytes(1 << 20);
+  return bytes.data();
+}
+
+template <class T = float>
+T* memory(std::size_t bytes = 1 << 16) {
+  void* made = nullptr;
+  cudaMalloc(&made, bytes);
+  cudaMemset(made, 0, bytes);
+  return static_cast<T*>(made);
+}
+
+inline cudaPitchedPtr pitched(std::size_t row_bytes, std::size_t rows, std::size_t slices = 1) {
+  cudaPitchedPtr made{};
+  cudaMalloc3D(&made, {row_bytes, rows, slices});
+  cudaMemset3D(made, 0, {row_bytes, rows, slices});
+  return made;
+}
+
+template <class T = float>
+cudaArray_t empty_array(cudaExtent extent, unsigned flags = cudaArraySurfaceLoadStore) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<T>();
+  cudaArray_t made = nullptr;
+  cudaMalloc3DArray(&made, &format, extent, flags);
+  return made;
+}
+
+inline void fill(cudaArray_t array, cudaExtent extent, cudaPos at = {},
+                 cudaStream_t stream = nullptr) {
+  const cudaMemcpy3DParms copy{nullptr, {},     {host(), 1024, 0, 64}, array, at,
+                               {},      extent, cudaMemcpyHostToDevice};
+  cudaMemcpy3DAsync(&copy, stream);
+}
+
+template <class T = float>
+cudaArray_t array(cudaExtent extent = {16, 16, 0}, unsigned flags = cudaArraySurfaceLoadStore) {
+  cudaArray_t made = empty_array<T>(extent, flags);
+  fill(made, {extent.width, extent.height == 0 ? 1 : extent.height,
+              extent.depth == 0 ? 1 : extent.depth});
+  return made;
+}
+
+inline cudaResourceDesc over(cudaArray_t texels) {
+  cudaResourceDesc resource{};
+  resource.res.array.array = texels;
+  return resource;
+}
+
+inline cudaResourceDesc over(void* texels, std::size_t bytes) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {texels, cudaCreateChannelDesc<float>(), bytes};
+  return resource;
+}
+
+inline cudaResourceDesc over(void* texels, std::size_t width, std::size_t height,
+                             std::size_t pitch) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypePitch2D;
+  resource.res.pitch2D = {texels, cudaCreateChannelDesc<float>(), width, height, pitch};
+  return resource;
+}
+
+inline cudaTextureDesc sampling(cudaTextureFilterMode filter = cudaFilterModePoint,
+                                bool normalized = false,
+                                cudaTextureAddressMode mode = cudaAddressModeClamp) {
+  cudaTextureDesc made{};
+  made.addressMode[0] = made.addressMode[1] = made.addressMode[2] = mode;
+  made.filterMode = filter;
+  made.normalizedCoords = normalized ? 1 : 0;
+  return made;
+}
+
+inline cudaTextureObject_t texture(const cudaResourceDesc& resource,
+                                   const cudaTextureDesc& how = sampling()) {
+  cudaTextureObject_t made = 0;
+  cudaCreateTextureObject(&made, &resource, &how, nullptr);
+  return made;
+}
+
+inline cudaSurfaceObject_t surface(cudaArray_t texels) {
+  const cudaResourceDesc resource = over(texels);
+  cudaSurfaceObject_t made = 0;
+  cudaCreateSurfaceObject(&made, &resource);
+  return made;
+}
+
+inline cudaStream_t stream(unsigned flags = cudaStreamDefault) {
+  cudaStream_t made = nullptr;
+  cudaStreamCreateWithFlags(&made, flags);
+  return made;
+}
+
+template <class Function>
+__global__ void each_pixel(Function function, float* out) {
+  const int x = threadIdx.x, y = blockIdx.x * blockDim.y + threadIdx.y;
+  if constexpr (std::is_void_v<decltype(function(x, y))>) {
+    function(x, y);
+  } else {
+    out[y * 16 + x] = function(x, y);
+  }
+}
+
+/// Calls `function(x, y)` for 16 x 16 pixels, in four blocks, and keeps what it returns.
+template <class Function>
+void launch(Function function, cudaStream_t on = nullptr) {
+  float* out = nullptr;
+  cudaMalloc(&out, 1024);
+  each_pixel<<<4, dim3(16, 4), 0, on>>>(function, out);
+}
+
+/// Fetches every pixel at its centre, moved by `dx` and `dy`, and then scaled.
+void fetch_all(cudaTextureObject_t from, float dx = 0, float dy = 0, float scale = 1,
+               cudaStream_t on = nullptr);
+
+}  // namespace scenario

@@ -1,0 +1,180 @@
+// Mistakes in the order of things.
+#include "scenario.cuh"
+
+using namespace scenario;
+
+namespace {
+
+cudaTextureObject_t mipmapped(unsigned levels_filled, float clamp) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeMipmappedArray;
+  cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, {16, 16, 0}, 3);
+  for (unsigned i = 0; i < levels_filled; ++i) {
+    cudaArray_t level = nullptr;
+    cudaGetMipmappedArrayLevel(&level, resource.res.mipmap.mipmap, i);
+    fill(level, {16U >> i, 16U >> i, 1});
+  }
+  cudaTextureDesc how = sampling(cudaFilterModePoint, true);
+  how.maxMipmapLevelClamp = clamp;
+  return texture(resource, how);
+}
+
+void fetch_level_two(cudaTextureObject_t from) {
+  launch([=] __device__(int x, int y) {
+    return tex2DLod<float>(from, (x + 0.5f) / 16, (y + 0.5f) / 16, 2);
+  });
+}
+
+/// Adds 1 to each pixel.
+void step(cudaTextureObject_t from, float* to, cudaStream_t on = nullptr) {
+  launch(
+      [=] __device__(int x, int y) { to[16 * y + x] = tex2D<float>(from, x + 0.5f, y + 0.5f) + 1; },
+      on);
+}
+
+void paint(float* to) {
+  launch([=] __device__(int x, int y) { to[16 * y + x] = 1; });
+}
+
+void mirror(cudaArray_t to, const float* from) {
+  cudaMemcpy2DToArray(to, 0, 0, from, 64, 64, 16, cudaMemcpyDeviceToDevice);
+}
+
+void wait(cudaStream_t waiter, cudaStream_t awaited) {
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);
+  cudaEventRecord(event, awaited);
+  cudaStreamWaitEvent(waiter, event);
+}
+
+constexpr cudaExtent whole{16, 16, 1};
+
+}  // namespace
+
+SCENARIO("mip-clamp") { fetch_level_two(mipmapped(3, broken ? 0 : 2)); }
+SCENARIO("never-written/level") { fetch_level_two(mipmapped(broken ? 2 : 3, 2)); }
+SCENARIO("never-written/last-row") {
+  cudaArray_t texels = empty_array({16, 16, 0});
+  fill(texels, {16, broken ? 15U : 16U, 1});
+  fetch_all(texture(over(texels)));
+}
+SCENARIO("never-written/memory") {
+  float* texels = nullptr;
+  cudaMalloc(&texels, 1024);
+  if (!broken) paint(texels);
+  fetch_all(texture(over(texels, 16, 16, 64)));
+}
+SCENARIO("never-written/surface") {
+  cudaArray_t texels = empty_array({16, 16, 0});
+  const cudaSurfaceObject_t to = surface(texels);
+  launch([=] __device__(int x, int y) { surf2Dwrite(1.0f, to, 4 * (broken ? x / 2 : x), y); });
+  fetch_all(texture(over(texels)));
+}
+SCENARIO("storage-freed") {
+  float* texels = memory();
+  const cudaTextureObject_t from = texture(over(texels, 16, 16, 64));
+  if (broken) cudaFree(texels);
+  fetch_all(from);
+  if (!broken) cudaFree(texels);
+}
+SCENARIO("in-place/pointer") {
+  float* texels = memory();
+  step(texture(over(texels, 16, 16, 64)), broken ? texels : texels + 256);
+}
+SCENARIO("in-place/surface") {
+  cudaArray_t texels = array();
+  const cudaTextureObject_t from = texture(over(texels));
+  const cudaSurfaceObject_t to = surface(broken ? texels : array());
+  launch([=] __device__(int x, int y) {
+    surf2Dwrite(tex2D<float>(from, x + 1.5f, y + 0.5f), to, 4 * x, y);
+  });
+}
+SCENARIO("stream-race/upload") {
+  cudaArray_t texels = array();
+  cudaStream_t upload = stream(), compute = stream();
+  fill(texels, whole, {}, upload);
+  if (!broken) wait(compute, upload);
+  fetch_all(texture(over(texels)), 0, 0, 1, compute);
+}
+SCENARIO("stream-race/overwritten") {
+  cudaArray_t texels = array();
+  cudaStream_t upload = stream(), compute = stream();
+  fetch_all(texture(over(texels)), 0, 0, 1, compute);
+  if (!broken) cudaStreamSynchronize(compute);
+  fill(texels, whole, {}, upload);
+}
+SCENARIO("stream-race/non-blocking") {
+  float* texels = memory();
+  paint(texels);
+  fetch_all(texture(over(texels, 16, 16, 64)), 0, 0, 1,
+            stream(broken ? cudaStreamNonBlocking : cudaStreamDefault));
+}
+SCENARIO("stale-copy/updated") {
+  float* source = memory();
+  cudaArray_t texels = array();
+  mirror(texels, source);
+  paint(source);
+  if (!broken) mirror(texels, source);
+  fetch_all(texture(over(texels)));
+}
+SCENARIO("stale-copy/iterated") {
+  float* state = memory();
+  cudaArray_t texels = array();
+  const cudaTextureObject_t from = texture(over(texels));
+  for (int i = 0; i < 3; ++i) {
+    if (i == 0 || !broken) mirror(texels, state);
+    step(from, state);
+  }
+}
+
+SCENARIO("idiom/atlas-partly-filled") {
+  cudaArray_t atlas = empty_array({48, 16, 0});
+  fill(atlas, whole);
+  fill(atlas, whole, {32, 0, 0});
+  const cudaTextureObject_t from = texture(over(atlas));
+  launch([=] __device__(int x, int y) { return tex2D<float>(from, x + y % 2 * 32, y); });
+}
+SCENARIO("idiom/ping-pong") {
+  float* buffers[] = {memory(), memory()};
+  const cudaTextureObject_t textures[] = {texture(over(buffers[0], 16, 16, 64)),
+                                          texture(over(buffers[1], 16, 16, 64))};
+  for (int i = 0; i < 200; ++i) step(textures[i % 2], buffers[1 - i % 2]);
+}
+SCENARIO("idiom/red-and-black") {
+  float* texels = memory();
+  const cudaTextureObject_t from = texture(over(texels, 2048));
+  launch([=] __device__(int x, int y) {
+    texels[2 * (16 * y + x)] = tex1Dfetch<float>(from, 2 * (16 * y + x) + 1);
+  });
+}
+SCENARIO("idiom/updating-a-surface") {
+  const cudaSurfaceObject_t both = surface(array());
+  launch([=] __device__(int x, int y) {
+    surf2Dwrite(surf2Dread<float>(both, 4 * x, y) + 1, both, 4 * x, y);
+  });
+}
+SCENARIO("idiom/staging-the-next-frame") {
+  float* staging = memory();
+  cudaArray_t texels = array();
+  const cudaTextureObject_t from = texture(over(texels));
+  for (int frame = 0; frame < 3; ++frame) {
+    mirror(texels, staging);
+    if (frame < 2) paint(staging);
+    fetch_all(from);
+  }
+}
+SCENARIO("idiom/filling-one-layer-while-another-is-read") {
+  cudaArray_t layers = array({16, 16, 2}, cudaArrayLayered);
+  const cudaTextureObject_t from = texture(over(layers));
+  launch([=] __device__(int x, int y) { return tex2DLayered<float>(from, x, y, 0); }, stream());
+  fill(layers, whole, {0, 0, 1}, stream());
+}
+SCENARIO("idiom/ordered-through-a-third-stream") {
+  cudaArray_t texels = array();
+  cudaStream_t upload = stream(), between = stream(), compute = stream();
+  fill(texels, whole, {}, upload);
+  wait(between, upload);
+  broken ? wait(compute, between) : void(cudaStreamSynchronize(between));
+  fetch_all(texture(over(texels)), 0, 0, 1, compute);
+}
