@@ -77,6 +77,7 @@ double best_of_three(const Work& work) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-exception-escape)
 int main(int argc, char** argv) {
   const int side = argc > 1 ? std::stoi(argv[1]) : 96, views = argc > 2 ? std::stoi(argv[2]) : 60;
   const cudaExtent extent = make_cudaExtent(2 * side, 2 * side, views);

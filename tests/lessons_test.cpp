@@ -76,7 +76,8 @@ TEST_CASE("each lesson shows its case's recorded output, real fix and sanitizer 
 
     if (info.broken_does_not_compile) continue;
     const std::set<std::string> found = info.findings.value_or(std::set<std::string>{"?"});
-    const std::string said = found.empty() ? "nothing" : fmt::format("`{}`", fmt::join(found, "` and `"));
+    const std::string said =
+        found.empty() ? "nothing" : fmt::format("`{}`", fmt::join(found, "` and `"));
     CHECK_THAT(join_lines(lesson), contains("check.md) finds " + said + '.'));
     for (const char* tool : {"memcheck", "racecheck", "initcheck"}) {
       CHECK_THAT(join_lines(lesson), contains(sanitizer_row(info, tool)));

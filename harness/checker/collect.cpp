@@ -17,6 +17,7 @@ namespace {
 
 std::vector<report::place*> places_in(report::record& all) {
   std::vector<report::place*> places;
+  places.reserve(all.halts.size() + all.findings.size());
   for (report::halt& one : all.halts) places.push_back(&one.at);
   for (report::finding& one : all.findings) {
     places.push_back(&one.at);
@@ -36,8 +37,13 @@ std::vector<report::finding> folded(std::vector<report::finding> all) {
     if (!is_new) kept[entry->second].count += one.count;
     if (is_new) kept.push_back(std::move(one));
   }
-  std::ranges::stable_sort(kept, std::greater{}, &report::finding::level);
-  return kept;
+  using enum report::severity;
+  std::vector<report::finding> ranked;
+  for (const report::severity level : {error, warning, note}) {
+    std::ranges::copy_if(kept, std::back_inserter(ranked),
+                         [&](const report::finding& one) { return one.level == level; });
+  }
+  return ranked;
 }
 
 }  // namespace

@@ -45,8 +45,9 @@ bool is_launch_stub(const report::place& one) {
 
 bool is_toolkits(const report::place& one) {
   const std::string name = ptx::source_name(one.function);
-  return name == "??" || name == "_start" || name.starts_with("cudaError ") || name.starts_with("__cuda") ||
-         name.starts_with("std::") || ptx::is_toolkit_header(one.file);
+  return name == "??" || name == "_start" || name.starts_with("cudaError ") ||
+         name.starts_with("__cuda") || name.starts_with("std::") ||
+         ptx::is_toolkit_header(one.file);
 }
 
 /// `<<<>>>` calls a function of the kernel's own name, which calls a stub that is named after it.
@@ -59,7 +60,8 @@ bool is_kernel_of(const report::place& one, const report::place& stub) {
 
 void choose(report::place& place, const inlined_calls& calls) {
   const auto stub = std::ranges::find_if(calls, is_launch_stub);
-  auto from = stub == calls.end() ? calls.begin() : std::find_if_not(stub, calls.end(), is_launch_stub);
+  auto from =
+      stub == calls.end() ? calls.begin() : std::find_if_not(stub, calls.end(), is_launch_stub);
   if (stub != calls.end() && from != calls.end() && is_kernel_of(*from, *stub)) ++from;
   const auto own = std::find_if_not(from, calls.end(), is_toolkits);
   if (own != calls.end()) place = {own->file, own->line, ptx::source_name(own->function)};

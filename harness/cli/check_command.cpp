@@ -32,9 +32,9 @@ void require_usable(const check_arguments& arguments) {
 /// one.
 std::optional<std::filesystem::path> prepared_sarif(const check_arguments& arguments) {
   if (!arguments.sarif) return std::nullopt;
-  const std::filesystem::path path = checker::path_for_this_rank(*arguments.sarif);
+  std::filesystem::path path = checker::path_for_this_rank(*arguments.sarif);
   const report::record unfinished{0, {{"the check did not finish"}}};
-  write_atomically(path, checker::sarif_of(unfinished, TEXCHECK_VERSION));
+  if (!is_special(path)) write_atomically(path, checker::sarif_of(unfinished, TEXCHECK_VERSION));
   return path;
 }
 

@@ -96,7 +96,7 @@ class parser {
         --depth;
         scope = into.outer_scopes[scope];
       } else if (at_declaration(in_)) {
-        for (variable& one : parse_declaration(in_)) into.variables[{scope, one.name}] = one;
+        for (const variable& one : parse_declaration(in_)) into.variables[{scope, one.name}] = one;
       } else if (in_.accept(".loc")) {
         parse_origin();
       } else if (!in_.accept(";") && !parse_setting()) {

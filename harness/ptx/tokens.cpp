@@ -88,7 +88,8 @@ std::string tokens::string() {
   for (; rest.size() > 1; rest.remove_prefix(1)) {
     const bool escaped = rest[0] == '\\';
     if (escaped) rest.remove_prefix(1);
-    const auto code = escaped && rest.size() > 3 ? whole<unsigned char>(rest.substr(0, 3), 8) : std::nullopt;
+    const auto code =
+        escaped && rest.size() > 3 ? whole<unsigned char>(rest.substr(0, 3), 8) : std::nullopt;
     text += code ? static_cast<char>(*code) : rest[0];
     if (code) rest.remove_prefix(2);
   }

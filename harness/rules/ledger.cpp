@@ -95,6 +95,11 @@ const object& ledger::add(const object_created& what) {
               request.array ? array_named(request.storage) : storage_at(request.storage),
               {},
               request.layout([](unsigned) { return pretended_start(); })};
+  if (!made.over) {
+    // It is over a __device__ variable, of which no event tells.
+    made.over = std::make_shared<storage>(storage{what.device, {}, request.memory});
+    made.over->written.add_all();
+  }
   if (request.sampling) made.locator.emplace(made.layout, isotropic(*request.sampling));
   return objects.insert_or_assign({what.device, what.handle}, std::move(made)).first->second;
 }

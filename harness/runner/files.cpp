@@ -45,7 +45,17 @@ std::string read_file(const fs::path& path) {
   return bytes;
 }
 
+bool is_special(const fs::path& path) {
+  std::error_code absent;
+  const fs::file_status status = fs::symlink_status(path, absent);
+  return is_other(status) || is_symlink(status);
+}
+
 void write_atomically(const fs::path& path, std::string_view bytes) {
+  if (is_special(path)) {
+    if (!(std::ofstream(path) << bytes << std::flush)) cannot("write", path, last_error());
+    return;
+  }
   std::error_code cause;
   fs::create_directories(fs::absolute(path).parent_path(), cause);
   const fs::path draft = fmt::format("{}.{}.tmp", path.string(), getpid());

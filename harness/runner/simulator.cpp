@@ -33,10 +33,11 @@ std::string simulator::text() const {
 }
 
 environment_changes simulator::environment(int devices) const {
-  // Preloading beats a program's own search path. The name is bare because LD_PRELOAD, unlike
-  // LD_LIBRARY_PATH, cannot hold a space.
+  // Preloading beats a program's own search path. LD_PRELOAD, unlike LD_LIBRARY_PATH, cannot hold a
+  // space, and must then leave the folder to that.
+  const bool has_space = folder_.string().find(' ') != std::string::npos;
   return {{"LD_LIBRARY_PATH", prepended("LD_LIBRARY_PATH", folder_)},
-          {"LD_PRELOAD", prepended("LD_PRELOAD", library)},
+          {"LD_PRELOAD", prepended("LD_PRELOAD", has_space ? library : folder_ / library)},
           {"ASAN_OPTIONS", prepended("ASAN_OPTIONS", "verify_asan_link_order=0")},
           {report::folder_variable, std::nullopt},
           {sim::devices_variable, std::to_string(devices)}};

@@ -110,10 +110,27 @@ TEST_CASE("findings outlast a crash, fold across processes, and go to a file for
   const std::string once = program("scenarios") + " in-place/pointer broken";
   const process_result run =
       shell(box, "PMI_RANK=3 PMI_SIZE=4 check --sarif out.sarif -- sh -c \"" + once + "; " + once +
-                     "; kill -9 \\$\\$\"");
+                     R"(; kill -9 \$\$")");
   CHECK(run.code == 1);
   CHECK_THAT(run.output, contains("2 times") && contains("1 error; it died of SIGKILL"));
   CHECK_THAT(read_file(box.path("out.rank3.sarif")), contains("\"occurrenceCount\": 2"));
+}
+
+TEST_CASE("a report goes through a link or a pipe, and does not replace it") {
+  const process_result run = shell(sandbox(),
+                                   "ln -s target link; check --sarif link -- true; test -L link && "
+                                   "cat target && check --sarif >(wc -l) -- true");
+  CHECK(run.code == 0);
+  CHECK_THAT(run.output, contains(R"("executionSuccessful": true)"));
+}
+
+TEST_CASE("a script that sets its own library path stays in the simulator") {
+  const process_result run =
+      run_process({{TEXCHECK_PROGRAM, "check", "--backend", "sim", "--", "env",
+                    "LD_LIBRARY_PATH=/nowhere", sim_program("user")}});
+  if (std::string_view(TEXCHECK_PROGRAM).find(' ') != std::string_view::npos)
+    SKIP("LD_PRELOAD cannot hold this path");
+  CHECK_THAT(run.output, contains(greeting("thread")));
 }
 
 TEST_CASE("a program does not outlive a check that is stopped") {

@@ -37,7 +37,8 @@ TEST_CASE("a fatbin that is cut short or damaged is an error, or gives some text
   int refused = 0;
   for (int round = 0; round < 1500; ++round) {
     std::string fatbin = whole;
-    fatbin[random() % (round % 2 == 0 ? 96 : whole.size())] ^= static_cast<char>(1 << random() % 8);
+    char& byte = fatbin[random() % (round % 2 == 0 ? 96 : whole.size())];
+    byte = static_cast<char>(byte ^ 1 << random() % 8);
     try {
       const std::string text = ptx::text_in_fatbin(as_bytes(fatbin), 90).value_or("");
       REQUIRE(text.size() <= 16 * whole.size());

@@ -168,10 +168,11 @@ copy_side array_side(const inventory& known, cudaArray_const_t array, std::size_
 }
 
 copy_request copy_of(const inventory& known, const cudaMemcpy3DParms& parameters) {
-  const auto& [from_array, from_at, from_pointer, to_array, to_at, to_pointer, extent, kind] =
-      parameters;
-  const copy_side from = side_of(known, "src", from_array, from_pointer, from_at);
-  const copy_side to = side_of(known, "dst", to_array, to_pointer, to_at);
+  const copy_side from =
+      side_of(known, "src", parameters.srcArray, parameters.srcPtr, parameters.srcPos);
+  const copy_side to =
+      side_of(known, "dst", parameters.dstArray, parameters.dstPtr, parameters.dstPos);
+  const cudaExtent& extent = parameters.extent;
   const std::size_t from_unit = from.array ? texel_bytes(from.array->format) : 1;
   const std::size_t to_unit = to.array ? texel_bytes(to.array->format) : 1;
   if (from.array && to.array && from_unit != to_unit) {
@@ -184,7 +185,7 @@ copy_request copy_of(const inventory& known, const cudaMemcpy3DParms& parameters
           from,
           {product(extent.width, std::max(from_unit, to_unit)), extent.height, extent.depth},
           3,
-          kind};
+          parameters.kind};
 }
 
 std::vector<copy_request> copies_along_rows(copy_side to, copy_side from, std::size_t bytes,

@@ -166,9 +166,8 @@ void follow_copy(ledger& known, const copied& what) {
   // Clearing a buffer for another use changes nothing that the array should follow.
   if (copy.from) outdate_copies(*to);
   if (!to->in->first_copy_in) to->in->first_copy_in = {copy.extent, what.at};
-  if (const auto from = source && !source->array && to->in->array
-                            ? reach_of(known, what, *copy.from, false)
-                            : std::nullopt) {
+  if (!copy.from || !source || source->array || !to->in->array) return;
+  if (const auto from = reach_of(known, what, *copy.from, false)) {
     to->in->copy_of = std::make_shared<storage::original>(
         storage::original{source, from->bounds, to->in->was_fetched});
     std::erase_if(source->copies, [](const auto& one) { return one.expired(); });

@@ -42,7 +42,8 @@ u64 most_threads(const device& on, const kernel& code) {
 }
 
 bool fits(dim3 size, const int (&most)[3]) {
-  return size.x - 1 < u64(most[0]) && size.y - 1 < u64(most[1]) && size.z - 1 < u64(most[2]);
+  return std::cmp_less(size.x - 1, most[0]) && std::cmp_less(size.y - 1, most[1]) &&
+         std::cmp_less(size.z - 1, most[2]);
 }
 
 rules::launch_summary run(machine& m, device& on, const launch& what) {

@@ -9,6 +9,7 @@ namespace {
 u64 create(machine& m, const rules::object_request& request) {
   device& on = m.current();
   rules::vet(request, on.properties);
+  if (on.state.objects.has_many_destroyed()) m.queue.reach(m.queue.ends(on.index));
   if (m.queue.ends(on.index).empty()) on.state.objects.recycle();
   require(request.array ? m.arrays.at(request.storage)->device == on.index
                         : on.region_at(request.storage).size != 0);

@@ -73,6 +73,7 @@ slot apply_to_operands(assembler& a, statement& s, const std::string& name) {
   if (found == nullptr) s.refuse();
   s.require_operands(found->operands.size() + 1);
   std::vector<slot> operands;
+  operands.reserve(found->operands.size());
   for (const ptx::type of : found->operands) {
     operands.push_back(a.read(s.term(operands.size() + 1), of));
   }

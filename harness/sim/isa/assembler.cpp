@@ -87,7 +87,7 @@ void assembler::assemble_routine() {
 }
 
 void assembler::assemble_instruction(const ptx::instruction& source) {
-  statement parts(source);
+  statement parts(source);  // NOLINT(misc-const-correctness): the lowering takes it apart
   instruction_ = &source;
   statement_ = &parts;
   next_temporary_ = first_temporary;

@@ -44,8 +44,8 @@ void vote(warp& w, const op& o) {
   const lane_mask ayes = offering<u32>(w, 1);
   for (const int lane : lanes_in(w.active())) {
     const lane_mask voters = partners(w, o, lane), own = ayes & voters;
-    const bool all = own == voters, any = own != 0;
-    w.out(o.out[0]).set(lane, std::array<u32, 4>{all, any, all || !any, own}[o.variant]);
+    const u32 all = own == voters ? 1 : 0, any = own != 0 ? 1 : 0;
+    w.out(o.out[0]).set(lane, std::array<u32, 4>{all, any, all | (any ^ 1), own}[o.variant]);
   }
 }
 
@@ -111,8 +111,8 @@ void arrive(warp& w, const op& o) {
 
 void count_votes(warp& w, const op& o) {
   const block::barrier& barrier = w.owner().barrier_at(barrier_number(w, o));
-  const std::array<u32, 3> results{barrier.votes, barrier.votes == barrier.arrived,
-                                   barrier.votes != 0};
+  const std::array<u32, 3> results{barrier.votes, barrier.votes == barrier.arrived ? 1U : 0U,
+                                   barrier.votes != 0 ? 1U : 0U};
   w.assign<u32>(o.out[0], [&](int) { return results[o.variant]; });
 }
 

@@ -20,7 +20,7 @@ using as_word = always<u32>::type<T>;
 template <class To, class From>
 To truncated(From value) {
   using limits = std::numeric_limits<To>;
-  constexpr From beyond = From{2} * static_cast<From>(limits::max() / 2 + 1);
+  constexpr From beyond = From{2} * static_cast<From>((limits::max() >> 1) + 1);
   constexpr auto top_bit = static_cast<To>(u64{1} << (8 * sizeof(To) - 1));
   if (std::isnan(value)) return sizeof(To) == 8 || sizeof(From) == 8 ? top_bit : 0;
   if (value >= beyond) return limits::max();

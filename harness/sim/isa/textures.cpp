@@ -57,13 +57,14 @@ void require_mapped(const object& from, const sampler& model, const request& wha
 using channel_lanes = detail::result_block<warp_size>;
 
 /// All lanes at once, from one layer.
-void fetch_together(const warp& w, const op& o, const object& from, detail::texel_grid grid,
+void fetch_together(const warp& w, const op& o, const sampler& model, detail::texel_grid grid,
                     channel_lanes& results) {
   static const auto fetcher = detail::block_fetchers<warp_size>().back();
+  const geometry shape = model.texels().shape();
   grid.channels = std::min<int>(grid.channels, o.count);
-  if (has_layer(from.shape)) {
-    const request pattern{from.shape, {}, w.in(o.in[index_in]).get<s32>(w.first_active())};
-    grid.texels = detail::first_of_layer(*from.texture, pattern);
+  if (has_layer(shape)) {
+    const request pattern{shape, {}, w.in(o.in[index_in]).get<s32>(w.first_active())};
+    grid.texels = detail::first_of_layer(model, pattern);
   }
   const auto floats = [&](int which) {
     return std::bit_cast<per_lane<float>>(w.in(o.in[which]).low);
@@ -84,7 +85,7 @@ void fetch_from(const warp& w, const op& o, const object& from, lane_mask lanes,
       !has_layer(from.shape) || lanes_like(w.in(o.in[index_in]).low, lanes) == lanes;
   if (from.grid && static_cast<request::kind>(o.form) == request::kind::plain &&
       lanes == w.active() && std::popcount(lanes) > 2 && one_layer) {
-    fetch_together(w, o, from, *from.grid, results);
+    fetch_together(w, o, *from.texture, *from.grid, results);
     return;
   }
   for (const int lane : lanes_in(lanes)) {

@@ -10,7 +10,7 @@ namespace texcheck::sim {
 template <class Word>
 Word word_at(const std::byte* place) {
   Word value;
-  std::memcpy(&value, place, sizeof value);
+  std::memcpy(static_cast<void*>(&value), place, sizeof value);
   return value;
 }
 

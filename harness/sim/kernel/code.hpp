@@ -84,7 +84,7 @@ struct kernel {
   bool blocks_communicate = false;
 };
 
-inline constexpr std::size_t round_up(std::size_t value, std::size_t step) {
+constexpr std::size_t round_up(std::size_t value, std::size_t step) {
   return (value + step - 1) / step * step;
 }
 

@@ -94,19 +94,25 @@ grid_runner::grid_runner() {
 
 launch_result grid_runner::run(const launch& what, bool silent) {
   waves all(what, silent);
-  const std::size_t threads = threads_for(what, wave_width(what));
+  std::size_t threads = threads_for(what, wave_width(what));
+  const bool alone = threads == 1;
   std::barrier wave_end(static_cast<std::ptrdiff_t>(threads), [&]() noexcept { all.commit(); });
   const auto work = [&](std::size_t thread) {
     const default_arithmetic arithmetic;
     workers_[thread].prepare(what);
     while (!all.done()) {
       all.work(workers_[thread]);
-      threads > 1 ? wave_end.arrive_and_wait() : all.commit();
+      alone ? all.commit() : wave_end.arrive_and_wait();
     }
   };
   {
     std::vector<std::jthread> helpers;
-    for (std::size_t thread = 1; thread < threads; ++thread) helpers.emplace_back(work, thread);
+    try {
+      while (helpers.size() + 1 < threads) helpers.emplace_back(work, helpers.size() + 1);
+    } catch (const std::system_error&) {
+      // The process may have no more threads.
+      for (; threads > helpers.size() + 1; --threads) wave_end.arrive_and_drop();
+    }
     work(0);
   }
   ops_in_a_block_[what.code] = all.total().ops_run / what.blocks();

@@ -38,6 +38,7 @@ class object_table {
   void destroy(u64 handle);
   /// Call when no kernel is pending that could use the handles destroyed so far.
   void recycle();
+  [[nodiscard]] bool has_many_destroyed() const { return destroyed_.size() >= 1024; }
 
   [[nodiscard]] const object& for_kernel(u64 handle) const;
 

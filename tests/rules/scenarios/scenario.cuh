@@ -15,10 +15,18 @@ inline std::map<std::string, void (*)(bool)>& all() {
   return known;
 }
 
-#define SCENARIO_ON(line, name)                                                           \
-  static void scenario_##line(bool broken);                                               \
-  static const bool added_##line = scenario::all().emplace(name, scenario_##line).second; \
-  static void scenario_##line([[maybe_unused]] bool broken)
+inline bool add(const char* name, void (*body)(bool)) noexcept {
+  return all().emplace(name, body).second;
+}
+
+#define SCENARIO_ON(line, name)                                        \
+  namespace {                                                          \
+  struct scenario_##line {                                             \
+    static void run(bool broken);                                      \
+  };                                                                   \
+  const bool added_##line = scenario::add(name, scenario_##line::run); \
+  }                                                                    \
+  void scenario_##line::run([[maybe_unused]] bool broken)
 #define SCENARIO_AT(line, name) SCENARIO_ON(line, name)
 #define SCENARIO(name) SCENARIO_AT(__LINE__, name)
 

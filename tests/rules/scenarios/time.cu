@@ -48,6 +48,8 @@ void wait(cudaStream_t waiter, cudaStream_t awaited) {
   cudaStreamWaitEvent(waiter, event);
 }
 
+__device__ __align__(512) float variable[256];
+
 constexpr cudaExtent whole{16, 16, 1};
 
 }  // namespace
@@ -135,8 +137,25 @@ SCENARIO("idiom/atlas-partly-filled") {
   const cudaTextureObject_t from = texture(over(atlas));
   launch([=] __device__(int x, int y) { return tex2D<float>(from, x + y % 2 * 32, y); });
 }
+SCENARIO("idiom/over-a-variable") {
+  void* texels = nullptr;
+  cudaGetSymbolAddress(&texels, variable);
+  fetch_all(texture(over(texels, 16, 16, 64)));
+}
+SCENARIO("idiom/a-texture-for-each-launch") {
+  float* texels = memory();
+  cudaTextureObject_t highest = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const cudaTextureObject_t from = texture(over(texels, 16, 16, 64));
+    fetch_all(from);
+    cudaDestroyTextureObject(from);
+    highest = std::max(highest, from);
+  }
+  // Handles must come round again, though the program never waits.
+  if (highest == 3000) cudaSetDevice(-1);
+}
 SCENARIO("idiom/ping-pong") {
-  float* buffers[] = {memory(), memory()};
+  const std::vector<float*> buffers{memory(), memory()};
   const cudaTextureObject_t textures[] = {texture(over(buffers[0], 16, 16, 64)),
                                           texture(over(buffers[1], 16, 16, 64))};
   for (int i = 0; i < 200; ++i) step(textures[i % 2], buffers[1 - i % 2]);

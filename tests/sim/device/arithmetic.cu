@@ -115,7 +115,7 @@ bool within(int units, T got, double want) {
 
 }  // namespace
 
-#define OF_THREE(T) [[maybe_unused]] T a, [[maybe_unused]] T b, [[maybe_unused]] T c
+#define OF_THREE(T) T a [[maybe_unused]], T b [[maybe_unused]], T c [[maybe_unused]]
 #define HOLDS(T, Out, device, condition)                                        \
   judge<T, Out>(                                                                \
       #device, [] __device__(OF_THREE(T)) { return static_cast<Out>(device); }, \
@@ -176,7 +176,7 @@ TEST_CASE("floats and doubles, in each rounding mode") {
   EACH_WAY(float, float, __fsqrt, (a), std::sqrt(a));
   EACH_WAY(double, double, __dmul, (a, b), a* b);
   EACH_WAY(double, double, __drcp, (a), 1 / a);
-  BOTH(float, int, (a < b) + 2 * !(a >= b) + 4 * (a != c) + 8 * (a == c) + 16 * !(a < c || a > c));
+  BOTH(float, int, (a < b) + 2 * !(a >= b) + 4 * (a != c) + 8 * (a == c) + 16 * (a >= c));
   SAME(float, float, fminf(a, fabsf(b)) + 0.0f, std::fmin(a, std::fabs(b)) + 0.0f);
   SAME(float, float, __saturatef(a), a > 0 ? std::min(a, 1.0f) : 0);
   BOTH(double, double, copysign(floor(a), b));

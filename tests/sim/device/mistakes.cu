@@ -87,7 +87,7 @@ TEST_CASE("fresh and freed memory is poison", "[simulator]") {
   const std::size_t bytes = GENERATE(std::size_t{64}, std::size_t{8} << 30);
   unsigned* memory = nullptr;
   OK(cudaMalloc(&memory, bytes));
-  unsigned* last = memory + bytes / sizeof(unsigned) - 1;
+  unsigned* last = memory + bytes / 4 - 1;
   const auto read = [last] __device__(int) { return *last; };
   CHECK(results_of<unsigned>(1, 1, read)[0] == poison_word);
   OK(cudaMemset(last, 0, sizeof *last));

@@ -157,7 +157,7 @@ TEST_CASE("shuffles and votes") {
 
 TEST_CASE("lanes meet at a shuffle from different branches") {
   CHECK(results_of<int>(1, 32, [] __device__(int i) {
-          int got = 0;
+          int got = 0;  // NOLINT(misc-const-correctness)
           if (i % 2 == 0) {
             asm volatile("shfl.sync.bfly.b32 %0, %1, 1, 31, -1; // even"
                          : "=r"(got)

@@ -11,7 +11,7 @@
 #ifdef LINKED
 extern __device__ int tripled(int value);
 #else
-static __device__ int tripled(int value) { return 3 * value; }
+__device__ int tripled(int value) { return 3 * value; }
 #endif
 
 __global__ void greet(const char* who) {
