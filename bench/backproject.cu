@@ -1,5 +1,5 @@
 // Cone-beam backprojection, as a kernel and as the same loop in plain C++ over the sampler, on all
-// cores. Run it in the simulator:  texcheck check --backend sim -- build/bench/backproject [SIDE
+// cores. Run it in the simulator:  texcheck check -- build/bench/backproject [SIDE
 // [VIEWS]]
 #include <texcheck/case.hpp>
 #include <texcheck/sampler.hpp>
