@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(texcheck VERSION 0.1.0 LANGUAGES CXX)
 
-option(TEXCHECK_REQUIRE_GPU "Tests that find no GPU fail instead of being skipped" OFF)
+option(TEXCHECK_REQUIRE_GPU "Tests that find no GPU fail, and take neither the simulator nor a skip" OFF)
 option(TEXCHECK_WERROR "Compiler warnings in texcheck's own code are errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

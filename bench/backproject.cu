@@ -1,6 +1,5 @@
 // Cone-beam backprojection, as a kernel and as the same loop in plain C++ over the sampler, on all
-// cores. Run it in the simulator:  texcheck check -- build/bench/backproject [SIDE
-// [VIEWS]]
+// cores. Its arguments are the volume's side and the number of views.
 #include <texcheck/case.hpp>
 #include <texcheck/sampler.hpp>
 
