@@ -28,12 +28,12 @@ std::vector<report::place*> places_in(report::record& all) {
 
 std::vector<report::finding> folded(std::vector<report::finding> all) {
   std::vector<report::finding> kept;
-  std::map<std::tuple<std::string, report::severity, std::string, unsigned, std::string>,
-           std::size_t>
-      at;
+  using key =
+      std::tuple<std::string, report::severity, std::string, std::string, unsigned, std::string>;
+  std::map<key, std::size_t> at;
   for (report::finding& one : all) {
-    const auto [entry, is_new] = at.try_emplace(
-        {one.rule, one.level, one.at.file, one.at.line, one.at.function}, kept.size());
+    const key alike{one.rule, one.level, one.effect, one.at.file, one.at.line, one.at.function};
+    const auto [entry, is_new] = at.try_emplace(alike, kept.size());
     if (!is_new) kept[entry->second].count += one.count;
     if (is_new) kept.push_back(std::move(one));
   }

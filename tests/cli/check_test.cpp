@@ -116,6 +116,14 @@ TEST_CASE("findings outlast a crash, fold across processes, and go to a file for
   CHECK_THAT(read_file(box.path("out.rank3.sarif")), contains("\"occurrenceCount\": 2"));
 }
 
+TEST_CASE("without lines, different findings of one rule in one function stay apart") {
+  const auto leak = std::filesystem::path(TEXCHECK_PROGRAM).parent_path() /
+                    "../libexec/texcheck/handles/leak.broken";
+  CHECK_THAT(shell(sandbox(), "check -- " + shell_quote(leak.string())).output,
+             contains("the texture created here") && contains("the array allocated here") &&
+                 contains("7 times"));
+}
+
 TEST_CASE("a report goes through a link or a pipe, and does not replace it") {
   const process_result run = shell(sandbox(),
                                    "ln -s target link; check --sarif link -- true; test -L link && "
