@@ -56,12 +56,12 @@ void lower_with_carry(assembler& a, statement& s, ptx::type of, bool carries_out
 
 void lower_arithmetic(assembler& a, statement& s) {
   const std::optional<ptx::type> of = s.last_type();
-  if (!of) s.refuse();
   const std::string_view opcode = s.opcode();
   const bool carries_out = s.take("cc");
   if (carries_out || opcode == "addc" || opcode == "subc" || opcode == "madc") {
+    if (!of) s.refuse();
     lower_with_carry(a, s, *of, carries_out);
-  } else if (of->is_float() && opcode != "testp") {
+  } else if (of && of->is_float() && opcode != "testp") {
     lower_float(a, s);
   } else {
     a.store(s.term(0), apply_to_operands(a, s, std::string(opcode) + s.take_rest()));

@@ -118,6 +118,8 @@ void add_fields(instruction_table& table) {
     const u64 mask = ones(length & 0xff) << start;
     return (into & ~mask) | (u64{field} << start & mask);
   });
+  table.define("bmsk.clamp", types<u32>{},
+               []<class T>(T start, T length) { return ones(length) << std::min(start, 32U); });
   table.define("prmt", types<u32>{},
                []<class T>(T a, T b, T c) { return permuted(joined(a, b), c); });
   table.define("fns", types<u32>{},

@@ -51,6 +51,10 @@ void add_exact(instruction_table& table) {
   table.define("mul", float_types, []<class T>(T a, T b) { return a * b; });
   table.define("div", float_types, []<class T>(T a, T b) { return a / b; });
   table.define("fma", float_types, []<class T>(T a, T b, T c) { return std::fma(a, b, c); });
+  table.define("fma.relu", types<double>{}, []<class T>(T a, T b, T c) {
+    const T sum = std::fma(a, b, c);
+    return sum <= 0 ? 0 : sum;
+  });
   table.alias("mad.f32", "fma.f32");
   table.alias("mad.f64", "fma.f64");
   table.define("rcp", float_types, []<class T>(T a) { return 1 / a; });

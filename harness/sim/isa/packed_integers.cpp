@@ -98,6 +98,25 @@ void lower_dot_product(assembler& a, statement& s) {
   }
 }
 
+/// add.s16x2 and its kind. `name` has the place of the type marked with a star.
+template <class Function>
+void define_for_pairs(instruction_table& table, const std::string& name,
+                      Function /*of_an_element*/) {
+  table.define('_' + name, types<u32, s32>{}, []<class T>(T a, T b) {
+    const auto part = [&](int i) {
+      constexpr bool has_sign = std::is_signed_v<T>;
+      return static_cast<u32>(
+                 Function{}(element(a, i, 16, has_sign), element(b, i, 16, has_sign))) &
+             0xffff;
+    };
+    return part(1) << 16 | part(0);
+  });
+  for (const char* sign : {"u", "s"}) {
+    table.alias(std::string(name).replace(name.find('*'), 1, sign + std::string("16x2")),
+                '_' + name + '.' + sign + "32");
+  }
+}
+
 }  // namespace
 
 void add_packed_integers(instruction_table& table) {
@@ -111,6 +130,11 @@ void add_packed_integers(instruction_table& table) {
   define(table, {"vset2", "vset4"}, [](s32 a, s32 b, u8 relation) {
     return relation >> (static_cast<int>(a >= b) + static_cast<int>(a > b)) & 1;
   });
+  define_for_pairs(table, "add.*", [](s32 a, s32 b) { return a + b; });
+  define_for_pairs(table, "min.*", [](s32 a, s32 b) { return std::min(a, b); });
+  define_for_pairs(table, "max.*", [](s32 a, s32 b) { return std::max(a, b); });
+  define_for_pairs(table, "min.*.relu", [](s32 a, s32 b) { return std::max(std::min(a, b), 0); });
+  define_for_pairs(table, "max.*.relu", [](s32 a, s32 b) { return std::max(std::max(a, b), 0); });
   table.lower({"dp4a", "dp2a"}, lower_dot_product);
 }
 

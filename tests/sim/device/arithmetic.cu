@@ -104,6 +104,12 @@ u32 bytewise(u32 a, u32 b, const Function& function) {
   return result;
 }
 
+__device__ u32 bit_mask(u32 start, u32 length) {
+  u32 mask = 0;  // NOLINT(misc-const-correctness)
+  asm("bmsk.clamp.b32 %0, %1, %2;" : "=r"(mask) : "r"(start), "r"(length));
+  return mask;
+}
+
 /// In units of the last place of the result's type.
 template <class T>
 bool within(int units, T got, double want) {
@@ -167,6 +173,17 @@ TEST_CASE("bit and byte operations") {
        bytewise(a, b, [](int x, int y) { return (x ^ 128) > (y ^ 128) ? x : y; }));
   SAME(u32, u32, __dp4a(a & 0xff00ff, b, c),
        (a & 255) * (b & 255) + (a >> 16 & 255) * (b >> 16 & 255) + c);
+}
+
+TEST_CASE("pairs of 16-bit integers, and clamping at zero") {
+  SAME(u32, u32, __vadd2(a, b), ((a + b) & 0xffff) | ((a >> 16) + (b >> 16)) << 16);
+  BOTH(u32, u32, __vimax3_u16x2(a, b, c) ^ __vimin_s16x2_relu(a, b) ^ __viaddmin_s16x2(a, b, c));
+  BOTH(int, int, __vimin_s32_relu(a, b) ^ __vimax_s32_relu(b, c));
+  SAME(u32, u32, bit_mask(a % 40, b % 40), a % 40 > 31 ? 0 : ((1ULL << b % 40) - 1) << a % 40);
+  SAME(int, float,
+       __half2float(
+           __hfma_relu(__int2half_rn(a % 32), __int2half_rn(b % 32), __int2half_rn(c % 32))),
+       std::max(a % 32 * (b % 32) + c % 32, 0));
 }
 
 TEST_CASE("floats and doubles, in each rounding mode") {
