@@ -58,8 +58,7 @@ void add_sums(instruction_table& table) {
   table.define("max", integer_types, []<class T>(T a, T b) { return std::max(a, b); });
   table.define("min.relu", types<s32>{},
                []<class T>(T a, T b) { return std::max(std::min(a, b), 0); });
-  table.define("max.relu", types<s32>{},
-               []<class T>(T a, T b) { return std::max(std::max(a, b), 0); });
+  table.define("max.relu", types<s32>{}, []<class T>(T a, T b) { return std::max({a, b, 0}); });
   table.alias("min.s32.relu", "min.relu.s32");
   table.alias("max.s32.relu", "max.relu.s32");
   table.define("sad", integer_types, []<class T>(T a, T b, T c) {

@@ -134,7 +134,7 @@ void add_packed_integers(instruction_table& table) {
   define_for_pairs(table, "min.*", [](s32 a, s32 b) { return std::min(a, b); });
   define_for_pairs(table, "max.*", [](s32 a, s32 b) { return std::max(a, b); });
   define_for_pairs(table, "min.*.relu", [](s32 a, s32 b) { return std::max(std::min(a, b), 0); });
-  define_for_pairs(table, "max.*.relu", [](s32 a, s32 b) { return std::max(std::max(a, b), 0); });
+  define_for_pairs(table, "max.*.relu", [](s32 a, s32 b) { return std::max({a, b, 0}); });
   table.lower({"dp4a", "dp2a"}, lower_dot_product);
 }
 
