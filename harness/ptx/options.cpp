@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "ptx/contract.hpp"
+#include "ptx/edits.hpp"
 #include "ptx/parse.hpp"
 #include "ptx/questions.hpp"
 
@@ -28,16 +29,13 @@ bool let_sums_fuse(std::string options) {
 std::string with_options_applied(std::string text, std::string options) {
   if (let_sums_fuse(std::move(options))) return text;
   const module code = parse(std::move(text));
-  std::string rounded;
-  const char* from = code.text->c_str();
+  edits rounding;
   for (const function& one : code.functions) {
     for (const instruction& what : one.body) {
-      if (!is_loose_sum(what)) continue;
-      rounded.append(from, what.opcode.end()) += ".rn";
-      from = what.opcode.end();
+      if (is_loose_sum(what)) rounding.insert(what.opcode.end(), ".rn");
     }
   }
-  return rounded + from;
+  return rounding.applied(code.text->c_str());
 }
 
 }  // namespace texcheck::ptx

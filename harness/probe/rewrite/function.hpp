@@ -1,7 +1,7 @@
 #pragma once
 
-#include "probe/rewrite/edits.hpp"
 #include "probe/rewrite/rewrite.hpp"
+#include "ptx/edits.hpp"
 
 namespace texcheck::probe {
 
@@ -12,7 +12,7 @@ struct module_work {
   std::set<std::string_view> variables{};
   /// The sites of each function that takes their numbers from its caller, once it is rewritten.
   std::map<std::string_view, site_table> borrowed{};
-  edits changes{};
+  ptx::edits changes{};
 
   /// Into the list in brackets that follows a function's name.
   void put_first(std::string_view name, const std::string& item);

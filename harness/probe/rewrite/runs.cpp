@@ -100,10 +100,7 @@ void fetch_batches::pass(const ptx::instruction& what, std::string_view instead)
   if (is_fixed(what) || !is_movable) close();
   if (is_bound && !fetches_.empty())
     return put_off(what, used, instead.empty() ? text_of(what) : instead);
-  if (!instead.empty()) {
-    into_->insert(what.start, std::string(instead));
-    into_->remove(text_of(what));
-  }
+  if (!instead.empty()) into_->replace(text_of(what), std::string(instead));
   latest_ = &what;
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "probe/rewrite/checks.hpp"
-#include "probe/rewrite/edits.hpp"
+#include "ptx/edits.hpp"
 
 namespace texcheck::probe {
 
@@ -30,7 +30,7 @@ class load_runs {
 /// them all. The rest of the arithmetic stays where it is.
 class fetch_batches {
  public:
-  explicit fetch_batches(edits& into) : into_(&into) {}
+  explicit fetch_batches(ptx::edits& into) : into_(&into) {}
 
   void add(const watched& fetch);
   /// Checks it while the fetches are on their way, where it can. It is then to be passed too.
@@ -48,7 +48,7 @@ class fetch_batches {
   static registers registers_of(const ptx::instruction& what);
   void put_off(const ptx::instruction& what, registers used, std::string_view text);
 
-  edits* into_;
+  ptx::edits* into_;
   std::vector<watched> fetches_;
   std::string put_off_;
   std::size_t after_fetches_ = 0;  ///< in that text

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace texcheck::probe {
+namespace texcheck::ptx {
 
 /// Changes to a text, by pointers into it. They must not overlap.
 class edits {
@@ -13,6 +13,10 @@ class edits {
   void append(const char* to, std::string text) { all_.insert({{to, 0}, {to, std::move(text)}}); }
   void insert(const char* at, std::string text) { all_.insert({{at, 1}, {at, std::move(text)}}); }
   void remove(std::string_view part) { all_.insert({{part.begin(), 2}, {part.end(), {}}}); }
+  void replace(std::string_view part, std::string text) {
+    insert(part.begin(), std::move(text));
+    remove(part);
+  }
 
   /// To the text from here to its end.
   [[nodiscard]] std::string applied(const char* from) const {
@@ -33,4 +37,4 @@ class edits {
   std::multimap<std::pair<const char*, int>, edit> all_;
 };
 
-}  // namespace texcheck::probe
+}  // namespace texcheck::ptx
