@@ -16,7 +16,7 @@ function(add_case_program id variant)
   target_link_libraries(${target} PRIVATE texcheck_headers texcheck_options CUDA::cudart)
   target_compile_definitions(${target} PRIVATE TEXCHECK_LINKED $<$<STREQUAL:${variant},fixed>:FIXED>)
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME "${name}.${variant}" TEXCHECK_AS_CXX17 ON
+    OUTPUT_NAME "${name}.${variant}" CUDA_STANDARD 17
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/texcheck/${topic}"
     INSTALL_RPATH "$ORIGIN/../../../lib/texcheck")
   install(TARGETS ${target} DESTINATION "libexec/texcheck/${topic}")

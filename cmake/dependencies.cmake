@@ -4,14 +4,14 @@ include(FetchContent)
 find_package(Threads REQUIRED)
 
 #                package oldest  conda-forge  GitHub repository  tag     its CMake folder
-set(need_Catch2  3.4     catch2=3     catchorg/Catch2    v3.7.1)
-set(need_fmt     9       fmt=12       fmtlib/fmt         11.2.0)
-set(need_CLI11   2.1     cli11=2      CLIUtils/CLI11     v2.5.0)
-set(need_libuv   1.44    libuv=1      libuv/libuv        v1.51.0)
+set(need_Catch2  3.4     catch2=3     catchorg/Catch2    v3.16.0)
+set(need_fmt     9       fmt=12       fmtlib/fmt         12.2.0)
+set(need_CLI11   2.1     cli11=2      CLIUtils/CLI11     v2.7.2)
+set(need_libuv   1.44    libuv=1      libuv/libuv        v1.52.1)
 set(need_pugixml 1.11    pugixml=1    zeux/pugixml       v1.15)
-set(need_zstd    1.4     zstd=1       facebook/zstd      v1.5.6  build/cmake)
+set(need_zstd    1.4     zstd=1       facebook/zstd      v1.5.7  build/cmake)
 set(need_lz4     1.9     lz4-c=1      lz4/lz4            v1.10.0 build/cmake)
-set(need_nlohmann_json 3.11 nlohmann_json=3 nlohmann/json v3.11.3)
+set(need_nlohmann_json 3.11 nlohmann_json=3 nlohmann/json v3.12.0)
 set(need_cmark_gfm 0.29  cmark-gfm    github/cmark-gfm   0.29.0.gfm.13)
 # SQLite's own repository has no CMake build. This one carries its single source file, with one.
 set(need_SQLite3 3.20    libsqlite=3  SRombauts/SQLiteCpp 3.3.2  sqlite3)
@@ -58,14 +58,11 @@ elseif(missing)
     message(STATUS "Fetching ${repository} ${tag}")
     FetchContent_Declare(${package}
       GIT_REPOSITORY "https://github.com/${repository}.git" GIT_TAG ${tag} GIT_SHALLOW ON
-      SOURCE_SUBDIR download-only)
+      SOURCE_SUBDIR "./${folder}" EXCLUDE_FROM_ALL SYSTEM)
     FetchContent_MakeAvailable(${package})
-    # Added by hand, as FetchContent before CMake 3.28 would also install the library.
-    string(TOLOWER ${package} name)
-    add_subdirectory("${${name}_SOURCE_DIR}/${folder}" "${${name}_BINARY_DIR}"
-                     EXCLUDE_FROM_ALL SYSTEM)
   endforeach()
-  foreach(names "uv_a;libuv::uv" "libzstd_static;zstd::zstd" "lz4_static;lz4::lz4")
+  foreach(names "uv_a;libuv::uv" "libzstd_static;zstd::zstd" "lz4_static;lz4::lz4"
+                "sqlite3;SQLite3::SQLite3")
     list(POP_FRONT names built wanted)
     if(TARGET ${built})
       add_library(${wanted} ALIAS ${built})

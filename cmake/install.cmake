@@ -24,6 +24,7 @@ if(TARGET texcheck_probe)
 endif()
 # Every library comes along, but for the system's own C and C++ runtimes.
 install(RUNTIME_DEPENDENCY_SET libraries
+  PRE_EXCLUDE_REGEXES "^libgcc_s"
   POST_INCLUDE_REGEXES "/lib(cudart|cupti|cmark-gfm|sqlite3|fmt|uv|pugixml|zstd|lz4)[^/]*$"
   POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/"
   DESTINATION lib/texcheck)

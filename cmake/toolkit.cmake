@@ -10,9 +10,10 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
       message(FATAL_ERROR "nvcc was not found. Install the CUDA toolkit, or put micromamba, mamba "
                           "or conda on PATH so that the build can install it.")
     endif()
-    # 13.0 and not the newest: its PTX loads on every CUDA 13 driver.
+    # 13.0 and not the newest: its PTX loads on every CUDA 13 driver. It takes GCC up to 15, and
+    # looks for that in its own folder.
     texcheck_conda_install("${PROJECT_BINARY_DIR}/toolkit"
-                           cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static)
+                           cuda-version=13.0 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static gxx=15)
     set(TEXCHECK_NVCC "${PROJECT_BINARY_DIR}/toolkit/bin/nvcc")
   endif()
   set(CMAKE_CUDA_COMPILER "${TEXCHECK_NVCC}" CACHE FILEPATH "CUDA compiler" FORCE)
@@ -21,6 +22,8 @@ endif()
 set(CMAKE_CUDA_ARCHITECTURES 75)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
+# nvcc's host compiler is older than ours, and its C++ library must not be linked in place of ours.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/lib/gcc/")
 find_package(CUDAToolkit 12.4 REQUIRED)
 # For .ci/lint. The nvcc on PATH may be a link or a script that stands far from its toolkit.
 set(TEXCHECK_TOOLKIT_ROOT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "")

@@ -46,7 +46,7 @@ target_link_libraries(texcheck_checker
 file(GLOB course_sources CONFIGURE_DEPENDS course/*.cpp)
 add_library(texcheck_course STATIC ${course_sources})
 target_link_libraries(texcheck_course
-  PUBLIC texcheck_checker PRIVATE texcheck_options cmark_gfm::cmark_gfm SQLite::SQLite3)
+  PUBLIC texcheck_checker PRIVATE texcheck_options cmark_gfm::cmark_gfm SQLite3::SQLite3)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(texcheck ${cli_sources})

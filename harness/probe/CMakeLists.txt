@@ -29,7 +29,8 @@ file(GLOB call_sources CONFIGURE_DEPENDS calls/*.cpp)
 add_library(texcheck_probe MODULE ${call_sources}
   compiler_options.cpp driver.cpp image.cpp recorder.cpp results.cpp session.cpp)
 target_link_libraries(texcheck_probe PRIVATE
-  texcheck_embedded texcheck_rewrite texcheck_rules texcheck_headers cupti::cupti Threads::Threads)
+  texcheck_embedded texcheck_own_runtime texcheck_rewrite texcheck_rules texcheck_headers cupti::cupti
+  Threads::Threads)
 file(CONFIGURE OUTPUT exports.map CONTENT "{ global: InitializeInjection; local: *; };\n")
 target_link_options(texcheck_probe PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
   "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")

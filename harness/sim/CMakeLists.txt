@@ -20,7 +20,7 @@ file(CONFIGURE OUTPUT exports.map CONTENT "${runtime} { global: cuda*; __cuda*; 
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp api/*.cpp)
 add_library(texcheck_sim MODULE ${runtime_sources} rest_of_runtime.cpp)
 target_link_libraries(texcheck_sim PRIVATE
-  texcheck_options texcheck_sim_kernel texcheck_rules texcheck_report)
+  texcheck_options texcheck_own_runtime texcheck_sim_kernel texcheck_rules texcheck_report)
 compile_as_one_file(texcheck_sim_kernel texcheck_sim)
 set_source_files_properties(rest_of_runtime.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # -O1 makes no tail calls, so each function stays on the stack, where a finding looks up its name.
@@ -29,7 +29,7 @@ target_link_options(texcheck_sim PRIVATE LINKER:-soname,${runtime} LINKER:--no-u
   LINKER:-Bsymbolic "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map")
 
 add_library(texcheck_no_driver MODULE no_driver.cpp)
-target_link_libraries(texcheck_no_driver PRIVATE texcheck_embedded texcheck_report)
+target_link_libraries(texcheck_no_driver PRIVATE texcheck_embedded texcheck_own_runtime texcheck_report)
 target_compile_definitions(texcheck_no_driver PRIVATE TEXCHECK_RUNTIME="${runtime}")
 set_target_properties(texcheck_no_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 

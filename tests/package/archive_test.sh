@@ -14,6 +14,10 @@ if grep . <<<"$links" || grep -F -e "not found" -e "$build" <<<"$libraries"; the
   echo "the archive lacks a file, or takes one from elsewhere"
   exit 1
 fi
+if readelf --dynamic "$prefix"/lib/texcheck/*/* | grep -E 'NEEDED.*lib(stdc|gcc)'; then
+  echo "a library that enters users' programs depends on their C++ runtime"
+  exit 1
+fi
 
 # An ordinary user, who can write to one other folder.
 chmod -R a-w "$prefix"

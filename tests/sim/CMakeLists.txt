@@ -1,8 +1,7 @@
 # CUDA programs for the simulator to run. They carry PTX alone, which is quick to build.
 add_library(sim_test_options INTERFACE)
 target_link_libraries(sim_test_options INTERFACE texcheck_headers texcheck_cxx_runtime)
-target_compile_features(sim_test_options INTERFACE cxx_std_20)
-target_compile_options(sim_test_options INTERFACE -std=c++20 --extended-lambda -Xcompiler=-O0
+target_compile_options(sim_test_options INTERFACE --extended-lambda -Xcompiler=-O0
   -Wno-deprecated-declarations $<$<BOOL:${TEXCHECK_WERROR}>:--Werror=all-warnings>)
 set(ptx_alone --generate-code=arch=compute_90,code=compute_90)
 

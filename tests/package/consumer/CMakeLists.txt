@@ -1,5 +1,5 @@
 # A user's project. It takes texcheck from the git repository at URL, or else from an installation.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 project(consumer LANGUAGES CXX CUDA)
