@@ -46,8 +46,6 @@ lines variant_source(const case_info& info, bool fixed) {
   return kept;
 }
 
-bool has(const lines& text, const std::string& line) { return std::ranges::count(text, line) > 0; }
-
 std::string sanitizer_row(const case_info& info, const std::string& tool) {
   const lines verdict = read_golden(source("expected/" + info.id + '.' + tool + ".txt")).transcript;
   const auto reports = verdict | std::views::take(verdict.size() - 1) |
@@ -74,8 +72,8 @@ TEST_CASE("each lesson shows its case's recorded output, real fix and sanitizer 
     for (const std::string& line : diff) {
       if (line.empty() || line == "@@") continue;
       INFO(line);
-      CHECK((line[0] == '+' || has(broken, line.substr(1))));
-      CHECK((line[0] == '-' || has(fixed, line.substr(1))));
+      CHECK((line[0] == '+' || std::ranges::contains(broken, line.substr(1))));
+      CHECK((line[0] == '-' || std::ranges::contains(fixed, line.substr(1))));
     }
 
     if (info.broken_does_not_compile) continue;

@@ -25,7 +25,7 @@ std::string compile(const std::filesystem::path& source, std::span<const std::st
   const auto unless_given = [&](const std::string& ours,
                                 std::initializer_list<std::string_view> theirs) {
     const bool given = std::ranges::any_of(flags, [&](const std::string& flag) {
-      return std::ranges::count(theirs, flag.substr(0, flag.find('='))) != 0;
+      return std::ranges::contains(theirs, flag.substr(0, flag.find('=')));
     });
     if (!given) arguments.emplace_back(ours);
   };
@@ -35,7 +35,7 @@ std::string compile(const std::filesystem::path& source, std::span<const std::st
   if (!gpu_capability) unless_given("-cudart=shared", {"-cudart", "--cudart"});
   arguments.insert(arguments.end(),
                    {source.string().starts_with('-') ? "." / source : source, "-o", program});
-  arguments.insert(arguments.end(), flags.begin(), flags.end());
+  arguments.append_range(flags);
 
   const runner::process_result built = runner::run_process(
       {arguments}, {.timeout = std::chrono::hours(1), .output_bytes = 64 << 20});

@@ -53,9 +53,7 @@ void mend_file_names(const std::string& binary, lines_by_offset& found) {
   }
 }
 
-bool is_launch_stub(const report::place& one) {
-  return one.function.find("__device_stub_") != std::string::npos;
-}
+bool is_launch_stub(const report::place& one) { return one.function.contains("__device_stub_"); }
 
 bool is_toolkits(const report::place& one) {
   const std::string name = ptx::source_name(one.function);
@@ -72,7 +70,7 @@ bool is_kernel_of(const report::place& one, const report::place& stub) {
   std::string name = ptx::source_name(one.function);
   name = name.substr(0, name.find('<'));
   name = name.substr(name.rfind(':') + 1);
-  return stub.function.find(std::to_string(name.size()) + name) != std::string::npos;
+  return stub.function.contains(std::to_string(name.size()) + name);
 }
 
 void choose(report::place& place, const inlined_calls& calls) {
@@ -91,7 +89,7 @@ void find_source_lines(std::span<report::place* const> places) {
   const auto is_systems = [](const report::frame& one) {
     return std::ranges::any_of(
         std::array{"/libc.so", "/libcuda.so", "/libcudart.so", "/libcupti.so"},
-        [&](const char* name) { return one.binary.find(name) != std::string::npos; });
+        [&](const char* name) { return one.binary.contains(name); });
   };
   for (report::place* place : places) {
     std::erase_if(place->stack, is_systems);

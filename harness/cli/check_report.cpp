@@ -96,7 +96,7 @@ std::string findings_text(const report::record& all) {
 std::string left_running_text(const std::vector<std::string>& names) {
   if (names.empty()) return "";
   return harmless(fmt::format("texcheck: still running, and not checked from here on: {}\n",
-                              fmt::join(std::set(names.begin(), names.end()), ", ")));
+                              fmt::join(std::set(std::from_range, names), ", ")));
 }
 
 std::string counts_text(const checker::outcome& result) {

@@ -27,7 +27,7 @@ std::string describe_sampling(const trial& what) {
   if (s.readMode == cudaReadModeNormalizedFloat) text += ", normalized reads";
   if (s.sRGB != 0) text += ", sRGB";
   if (s.seamlessCubemap != 0) text += ", seamless";
-  if (std::ranges::count(s.addressMode, cudaAddressModeBorder) > 0) {
+  if (std::ranges::contains(s.addressMode, cudaAddressModeBorder)) {
     text += fmt::format(", border {} {} {} {}", s.borderColor[0], s.borderColor[1],
                         s.borderColor[2], s.borderColor[3]);
   }

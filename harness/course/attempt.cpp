@@ -25,7 +25,7 @@ std::vector<lines> checks_to_keep(const lines& fixed, const std::string& exercis
     const std::size_t colon = line->rfind(": ");
     if (colon == std::string::npos) continue;
     const std::string label = line->substr(0, colon), said = line->substr(colon + 2);
-    if (exercise.find('"' + label + '"') == std::string::npos) continue;
+    if (!exercise.contains('"' + label + '"')) continue;
     if (said == "right") {
       const auto is_row = [](const std::string& row) { return row.starts_with(' '); };
       checks.emplace_back(line, std::find_if_not(line + 1, fixed.end(), is_row));

@@ -104,7 +104,7 @@ lines chosen_branches(const lines& all) {
         (!ours && directive.starts_with('#') && code.find("FIXED") != none)) {
       throw runner::error("a case may use only #ifdef FIXED and #ifndef FIXED, not: " + code);
     }
-    if (!ours && std::ranges::count(open, std::optional(false)) == 0) kept.push_back(line);
+    if (!ours && !std::ranges::contains(open, std::optional(false))) kept.push_back(line);
     if (innermost && directive == "#else") open.back() = !*innermost;
     if (!open.empty() && directive == "#endif") open.pop_back();
   }

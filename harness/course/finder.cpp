@@ -43,7 +43,7 @@ constexpr std::string_view error_fillers =
 std::string spaced(std::string_view text, std::string_view also = "") {
   std::string out = " ";
   for (const unsigned char c : text) {
-    if (std::isalnum(c) != 0 || also.find(static_cast<char>(c)) != std::string_view::npos) {
+    if (std::isalnum(c) != 0 || also.contains(static_cast<char>(c))) {
       out += static_cast<char>(std::tolower(c));
     } else if (out.back() != ' ') {
       out += ' ';
@@ -52,13 +52,9 @@ std::string spaced(std::string_view text, std::string_view also = "") {
   return out.back() == ' ' ? out : out + ' ';
 }
 
-bool has(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
 bool erase_all(std::string& text, const std::string& words) {
-  const bool present = has(text, words);
-  while (has(text, words)) text.replace(text.find(words), words.size(), " ");
+  const bool present = text.contains(words);
+  while (text.contains(words)) text.replace(text.find(words), words.size(), " ");
   return present;
 }
 
@@ -71,16 +67,16 @@ int take_error(std::string& query, std::span<const cuda_error> errors) {
     named |= erase_all(rest, spaced(one.spellings.at(0).substr(std::strlen("cudaError"))));
     // A small number is more often a size or an index.
     const std::string number = fmt::format(" {} ", one.number);
-    named |= rest == number || (one.number >= 700 && has(rest, number));
+    named |= rest == number || (one.number >= 700 && rest.contains(number));
     for (const char* before : {" error", " code", " status", " cudaerror"})
-      named |= has(rest, before + number);
+      named |= rest.contains(before + number);
     if (!named) continue;
     erase_all(rest, number);
     for (const std::string& word : runner::split(error_fillers, ' ')) erase_all(rest, spaced(word));
     // The other words keep their capitals, which mark the parts of a name.
     std::ranges::replace_if(query, [](unsigned char c) { return std::isalnum(c) == 0; }, ' ');
     lines kept = runner::split(query, ' ');
-    std::erase_if(kept, [&](const std::string& word) { return !has(rest, spaced(word)); });
+    std::erase_if(kept, [&](const std::string& word) { return !rest.contains(spaced(word)); });
     query = fmt::format("{}", fmt::join(kept, " "));
     return one.number;
   }
@@ -123,17 +119,17 @@ lines body_texts(std::span<const node> lessons) {
 }
 
 std::vector<double> fit(const text_index& texts, const lines& terms) {
-  const std::set<std::string> singles(terms.begin(), terms.end());
+  const std::set<std::string> singles(std::from_range, terms);
   std::set<std::string> pairs;
   for (std::size_t i = 1; i < terms.size(); ++i) pairs.insert(terms[i - 1] + ' ' + terms[i]);
-  std::vector<double> scores = texts.scores(lines(singles.begin(), singles.end()));
-  const std::vector<double> in_order = texts.scores(lines(pairs.begin(), pairs.end()));
+  std::vector<double> scores = texts.scores(lines(std::from_range, singles));
+  const std::vector<double> in_order = texts.scores(lines(std::from_range, pairs));
   for (std::size_t i = 0; i < scores.size(); ++i) scores[i] += pair_weight * in_order[i];
   return scores;
 }
 
 void add_once(std::vector<match>& found, const match& one) {
-  if (std::ranges::count(found, one.lesson, &match::lesson) == 0) found.push_back(one);
+  if (!std::ranges::contains(found, one.lesson, &match::lesson)) found.push_back(one);
 }
 
 std::string nearest_names(const std::string& query, std::span<const case_info> cases,
@@ -190,21 +186,21 @@ bool finder::understands(const std::string& query) const {
   const std::size_t known = std::ranges::max(summaries_.counts(terms));
   if (known == 0 || is_number(query)) return false;
   // One word is meant as a name, and all of it must be known. A sentence may have words to spare.
-  return has(query, " ") ? known >= enough_words || 3 * known >= terms.size()
-                         : known == terms.size();
+  return query.contains(" ") ? known >= enough_words || 3 * known >= terms.size()
+                             : known == terms.size();
 }
 
 std::vector<match> finder::by_name(const std::string& query) const {
   const std::string whole = spaced(query, "-"), path = spaced(query, "-/");
   std::vector<match> found;
   for (const case_info& info : cases_) {
-    const bool in_path = has(path, ' ' + info.id + ' ') || has(path, '/' + info.id + ' ') ||
-                         has(path, "cases/" + info.id + '/');
+    const bool in_path = path.contains(' ' + info.id + ' ') || path.contains('/' + info.id + ' ') ||
+                         path.contains("cases/" + info.id + '/');
     if (in_path || whole == ' ' + info.name() + ' ') found.push_back({info.id});
   }
   for (const rules::rule_info& rule : rules::all_rules()) {
     const std::string id(rule.id);
-    if (whole != ' ' + id + ' ' && !has(query, '[' + id + ']')) continue;
+    if (whole != ' ' + id + ' ' && !query.contains('[' + id + ']')) continue;
     const std::string why = fmt::format("rule {}: {}", id, rule.summary);
     add_once(found, {std::string(rule.lesson), why});
     for (const case_info& info : cases_) {

@@ -60,7 +60,7 @@ verdict cuda_verdict(const golden& broken) {
     const std::size_t at = line.find(" cudaError");
     if (at == std::string::npos) continue;
     const std::string name = split(line.substr(at + 1), ' ')[0];
-    if (std::ranges::count(errors, name) == 0) errors.push_back(name);
+    if (!std::ranges::contains(errors, name)) errors.push_back(name);
   }
   if (errors.empty())
     return {(is_clean(broken.transcript) ? "nothing" : outcome) + where, true, false};

@@ -89,7 +89,7 @@ struct renderer {
 
   /// What to type or open to follow a link. Nothing, if its text says that already.
   [[nodiscard]] std::string way_to(const node& link) const {
-    if (link.target.find("://") != std::string::npos) return link.target;
+    if (link.target.contains("://")) return link.target;
     const std::string name = link.target.substr(0, link.target.find('#'));
     const fs::path file = (folder / name).lexically_normal();
     if (const std::string id = lesson_at(file); !id.empty()) {

@@ -16,8 +16,7 @@ bool hides_a_branch(const instruction& what) {
   if (what.opcode == "bfind") return has(what, "s64") || has(what, "u64");
   if (has(what, "grad") && (has(what, "3d") || has(what, "cube") || has(what, "acube")))
     return true;
-  const bool is_access =
-      std::ranges::count(what.operands, operand::form::address, &operand::is) != 0;
+  const bool is_access = std::ranges::contains(what.operands, operand::form::address, &operand::is);
   return (what.guard && (is_access || has(what, "sync"))) ||
          is_one_of(what.opcode, {"membar", "fence", "pmevent", "brkpt"});
 }
@@ -27,8 +26,7 @@ bool hides_a_branch(const instruction& what) {
 std::vector<bool> block_starts(const function& code) {
   std::vector<bool> starts(code.body.size() + 1);
   std::unordered_set<std::string_view> targets;
-  for (const auto& [name, labels] : code.branch_targets)
-    targets.insert(labels.begin(), labels.end());
+  for (const auto& [name, labels] : code.branch_targets) targets.insert_range(labels);
   for (std::size_t i = 0; const instruction& what : code.body) {
     starts[++i] = transfers_control(what) || hides_a_branch(what);
     if (what.opcode != "bra") continue;

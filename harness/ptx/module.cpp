@@ -43,8 +43,7 @@ bool is_toolkit_header(std::string_view path) {
       "/bin/../",       "_indirect_functions.h", "_intrinsics.hpp", "atomic_functions.h",
       "/cuda_fp16.h",   "/include/crt/",         "/cuda_runtime.h", "/include/cooperative_groups",
       "/include/cccl/", "__nv_nvrtc_builtin"};
-  return std::ranges::any_of(
-      marks, [&](const char* mark) { return path.find(mark) != std::string_view::npos; });
+  return std::ranges::any_of(marks, [&](const char* mark) { return path.contains(mark); });
 }
 
 std::optional<type> type::named(std::string_view name) {

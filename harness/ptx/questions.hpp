@@ -9,11 +9,11 @@
 namespace texcheck::ptx {
 
 inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) != 0;
+  return std::ranges::contains(words, word);
 }
 
 inline bool has(const instruction& what, std::string_view modifier) {
-  return std::ranges::count(what.modifiers, modifier) != 0;
+  return std::ranges::contains(what.modifiers, modifier);
 }
 
 /// Whether the instruction after it may not be the next to run.

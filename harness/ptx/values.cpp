@@ -24,11 +24,11 @@ std::optional<type> computed_as(const function& in, const instruction& user, con
   for (const instruction& one : std::span(in.body.data(), &user) | std::views::reverse) {
     if (name.empty()) break;
     if (one.operands.size() < 2 || one.operands[0].is == operand::form::address ||
-        std::ranges::count(one.operands[0].terms, name, &term::name) == 0) {
+        !std::ranges::contains(one.operands[0].terms, name, &term::name)) {
       continue;
     }
     const std::optional<type> made = result_type(one);
-    if (made && (made->is_float() || std::ranges::count(arithmetic, one.opcode) != 0)) return made;
+    if (made && (made->is_float() || std::ranges::contains(arithmetic, one.opcode))) return made;
     if (one.opcode != "mov" || one.operands[0].terms.size() + one.operands[1].terms.size() != 2)
       break;
     name = one.operands[1].terms.empty() ? "" : one.operands[1].terms[0].name;

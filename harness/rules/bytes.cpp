@@ -21,7 +21,7 @@ void coverage::add(const box& more) {
   if (all_) return;
   std::size_t begin = more.start, end = more.last() + 1;
   if (end - begin > more.bytes()) {
-    if (std::ranges::find(boxes_, more) == boxes_.end()) boxes_.push_back(more);
+    if (!std::ranges::contains(boxes_, more)) boxes_.push_back(more);
   } else {
     auto next = runs_.upper_bound(begin);
     if (next != runs_.begin() && std::prev(next)->second >= begin) begin = (--next)->first;

@@ -21,7 +21,7 @@ const unsigned char* pretended_start() {
 bool touch::meets(const touch& other) const {
   const auto reaches = [](const touch& one, const touch& into) {
     return std::ranges::any_of(one.some_of, [&](std::size_t byte) {
-      return into.all_of ? into.all_of->holds(byte) : std::ranges::count(into.some_of, byte) != 0;
+      return into.all_of ? into.all_of->holds(byte) : std::ranges::contains(into.some_of, byte);
     });
   };
   return reaches(*this, other) || reaches(other, *this);

@@ -50,7 +50,7 @@ environment_changes preloading(const std::filesystem::path& library) {
   }
   // LD_PRELOAD, unlike LD_LIBRARY_PATH, cannot hold a space, and must then leave the folder to
   // that.
-  const bool has_space = folder.find(' ') != std::string::npos;
+  const bool has_space = folder.contains(' ');
   std::string preloaded = has_space ? library.filename() : library;
   std::string asan_options = "verify_asan_link_order=0";
   if (!std::string_view(TEXCHECK_SANITIZER_RUNTIME).empty()) {

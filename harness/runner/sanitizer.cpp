@@ -29,8 +29,7 @@ std::string kind_of(const std::string& headline) {
 
 bool is_report(const std::string& text) {
   return !text.empty() && text[0] != ' ' && text != "COMPUTE-SANITIZER" &&
-         text.find("SUMMARY: ") == std::string::npos &&
-         text != "Target application returned an error";
+         !text.contains("SUMMARY: ") && text != "Target application returned an error";
 }
 
 lines verdict_of(const lines& messages, const lines& program) {

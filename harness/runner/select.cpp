@@ -48,7 +48,7 @@ bool resembles(const std::string& pattern, const case_info& info) {
     std::ranges::replace(text, '/', '-');
     return '-' + text + '-';
   };
-  return words(info.id).find(words(pattern)) != std::string::npos ||
+  return words(info.id).contains(words(pattern)) ||
          fnmatch(pattern.c_str(), info.id.c_str(), 0) == 0 ||
          fnmatch(pattern.c_str(), info.name().c_str(), 0) == 0;
 }
@@ -65,7 +65,7 @@ std::size_t number_in(std::string_view text) {
 std::vector<std::string> nearest(const std::string& pattern, std::span<const case_info> cases) {
   std::vector<std::pair<std::size_t, std::string>> ranked;
   for (const case_info& info : cases) {
-    const bool inside = info.id.find(pattern) != std::string::npos;
+    const bool inside = info.id.contains(pattern);
     const std::size_t distance =
         std::min({edit_distance(pattern, info.id), edit_distance(pattern, info.name()),
                   edit_distance(pattern, info.topic())});

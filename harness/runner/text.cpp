@@ -57,7 +57,7 @@ bool is_number(std::string_view text) {
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), std::size_t{0});
+  std::ranges::iota(row, std::size_t{0});
   for (const char c : from) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
@@ -71,7 +71,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string shell_quote(std::string_view word) {
   const auto plain = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("/._-+:,@").find(c) != std::string_view::npos;
+           std::string_view("/._-+:,@").contains(c);
   };
   if (!word.empty() && std::ranges::all_of(word, plain)) return std::string(word);
   std::string quoted = "'";

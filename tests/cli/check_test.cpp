@@ -170,8 +170,7 @@ TEST_CASE("a script that sets its own library path stays in the simulator") {
   const process_result run =
       run_process({{TEXCHECK_PROGRAM, "check", "--backend", "sim", "--", "env",
                     "LD_LIBRARY_PATH=/nowhere", sim_program("user")}});
-  if (std::string_view(TEXCHECK_PROGRAM).find(' ') != std::string_view::npos)
-    SKIP("LD_PRELOAD cannot hold this path");
+  if (std::string_view(TEXCHECK_PROGRAM).contains(' ')) SKIP("LD_PRELOAD cannot hold this path");
   CHECK_THAT(run.output, contains(greeting("thread")));
 }
 

@@ -51,7 +51,7 @@ TEST_CASE("the index by symptom has every case, and each error under the cases t
   const symptom_index index = the_index();
   for (const case_info& info : find_cases(cases_folder)) {
     INFO(info.id);
-    CHECK(std::ranges::count(index.symptoms, info.id, &symptom::lesson) > 0);
+    CHECK(std::ranges::contains(index.symptoms, info.id, &symptom::lesson));
     const std::string outcome =
         outcome_of(read_golden(TEXCHECK_SOURCE "/expected/" + info.id + ".broken.txt").transcript);
     if (const std::size_t at = outcome.find("cudaError"); at != std::string::npos) {

@@ -79,7 +79,7 @@ TEST_CASE("work follows just what streams, events and the host put before it") {
       if (random() % 6 != 0) continue;
       const work& awaited = all[random() % all.size()];
       order.host_waited_for(awaited.when);
-      host.insert(awaited.after.begin(), awaited.after.end());
+      host.insert_range(awaited.after);
     }
   }
 }

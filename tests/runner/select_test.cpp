@@ -57,7 +57,7 @@ TEST_CASE("shards are an even partition that keeps a case together") {
       const lines part = ids_of(take_shard(all, fmt::format("{}/{}", index, count)));
       CHECK(
           (part.size() == cases.size() / count * 2 || part.size() == cases.size() / count * 2 + 2));
-      joined.insert(joined.end(), part.begin(), part.end());
+      joined.append_range(part);
     }
     std::ranges::sort(joined);
     CHECK(joined == ids_of(all));

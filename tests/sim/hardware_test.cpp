@@ -61,7 +61,7 @@ TEST_CASE("thousands of valid and invalid calls leave the simulator sound, the s
   for (const char* status :
        {"Success", "ErrorInvalidValue", "ErrorInvalidPitchValue", "ErrorInvalidFilterSetting"}) {
     CHECK(std::ranges::count_if(split_lines(first.output), [&](const std::string& line) {
-            return line.find(std::string("-> cuda") + status) != std::string::npos;
+            return line.contains(std::string("-> cuda") + status);
           }) > 20);
   }
 }

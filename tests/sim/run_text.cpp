@@ -52,7 +52,7 @@ bool may_loop(const ptx::function& one) {
   for (const auto& [label, target] : one.labels) {
     for (const ptx::instruction& later : std::span(one.body).subspan(target)) {
       const auto is_label = [&name = label.second](const ptx::operand& operand) {
-        return std::ranges::count(operand.terms, name, &ptx::term::name) != 0;
+        return std::ranges::contains(operand.terms, name, &ptx::term::name);
       };
       if (later.opcode == "brx" || std::ranges::any_of(later.operands, is_label)) return true;
     }

@@ -29,7 +29,7 @@ bool has_ended(int pid) {
   for (int attempt = 0; attempt < 200; ++attempt) {
     std::string status;
     std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), status);
-    if (status.empty() || status.find(") Z ") != std::string::npos) return true;
+    if (status.empty() || status.contains(") Z ")) return true;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return false;

@@ -222,7 +222,7 @@ canvas layers() {
   };
   canvas c(268);
   const auto mark = [&](double along, double y, const std::string& index, float value) {
-    const ink colour = std::ranges::count(texels, value) > 0 ? ink::right : ink::wrong;
+    const ink colour = std::ranges::contains(texels, value) ? ink::right : ink::wrong;
     const double x = start + along * cell;
     c.arrow({x, y + 50}, {x, y + 32}, colour);
     c.text({x, y + 60}, index, colour);

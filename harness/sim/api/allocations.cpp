@@ -36,7 +36,7 @@ allocation starting_at(const machine& m, const void* pointer, std::initializer_l
                        cudaError_t otherwise = cudaErrorInvalidValue) {
   const allocation* found = m.memory.allocation_at(rules::address_of(pointer));
   if (found != nullptr && found->address == rules::address_of(pointer) &&
-      std::ranges::count(sources, found->from) != 0) {
+      std::ranges::contains(sources, found->from)) {
     return *found;
   }
   throw rules::not_allocated(m, rules::address_of(pointer), otherwise);

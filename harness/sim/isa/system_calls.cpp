@@ -89,9 +89,7 @@ class printer {
     const char kind = one.back();
     if (format.size() > 1 && format.back() == kind) format.pop_back();
     const bool wide = one.find_first_of("lzjt") != std::string_view::npos;
-    const auto among = [&](std::string_view kinds) {
-      return kinds.find(kind) != std::string::npos;
-    };
+    const auto among = [&](std::string_view kinds) { return kinds.contains(kind); };
     if (among("diouxX") && wide) {
       append(*to_, format + "ll" + kind, take<long long>());
     } else if (among("diouxXc")) {

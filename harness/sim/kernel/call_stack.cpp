@@ -42,7 +42,7 @@ void call_stack::push(int lane, u32 from, u32 routine) {
   const std::size_t inner = outer + code_->routines[code_->origins[from].routine].frame_bytes;
   grow(inner + callee.frame_bytes);
   pass(lane, outer, site.arguments, inner, callee.parameters);
-  const bool recursive = std::ranges::find(calls, routine, &call::routine) != calls.end();
+  const bool recursive = std::ranges::contains(calls, routine, &call::routine);
   for (slot i = callee.first_register; recursive && i < callee.end_register; ++i) {
     saved_[lane].push_back(registers_[i].get<u64>(lane));
   }

@@ -12,7 +12,7 @@ constexpr u64 most_pending = 1024;
 /// How far each stream must get for the goals to be reached.
 std::map<stream*, u64> needed_for(std::span<const mark> goals) {
   std::map<stream*, u64> needed;
-  for (std::vector<mark> open(goals.begin(), goals.end()); !open.empty();) {
+  for (std::vector<mark> open(std::from_range, goals); !open.empty();) {
     const mark goal = std::move(open.back());
     open.pop_back();
     if (goal.is_reached()) continue;
