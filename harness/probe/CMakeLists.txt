@@ -27,7 +27,8 @@ endif()
 
 file(GLOB call_sources CONFIGURE_DEPENDS calls/*.cpp)
 add_library(texcheck_probe MODULE ${call_sources}
-  compiler_options.cpp driver.cpp image.cpp recorder.cpp results.cpp session.cpp)
+  compile.cpp compiler_options.cpp driver.cpp image.cpp kernels.cpp recorder.cpp results.cpp
+  session.cpp stage.cpp)
 target_link_libraries(texcheck_probe PRIVATE
   texcheck_embedded texcheck_own_runtime texcheck_rewrite texcheck_rules texcheck_headers cupti::cupti
   Threads::Threads)

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "probe/image.hpp"
 #include "probe/recorder.hpp"
+#include "probe/stage.hpp"
 #include "rules/order.hpp"
 
 namespace texcheck::probe {
@@ -13,6 +13,9 @@ namespace texcheck::probe {
 struct kernel {
   std::string name;                 ///< as the user wrote it
   std::shared_ptr<const image> in;  ///< null where the probe cannot tell, as for a graph
+  std::string symbol{};
+  std::string why_not{};                 ///< if no launch of it can be checked
+  const rehearsal_plan* plan = nullptr;  ///< if its module is not replaced
   bool is_idle = false;
   std::optional<std::size_t> sites{};
 };
@@ -37,6 +40,7 @@ struct context {
 
   std::shared_ptr<recorder> recording{};  ///< from its first launch on
   u64 images_connected = 0;               ///< those with a lower serial
+  std::map<const image*, stage> stages{};
   std::deque<launch> running{};
   bool ran_unchecked_kernel = false;
 };

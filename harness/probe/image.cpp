@@ -7,11 +7,11 @@
 #include <array>
 #include <cstring>
 #include <filesystem>
-#include <memory>
+#include <functional>
 
-#include "probe/compiler_options.hpp"
 #include "probe/driver.hpp"
 #include "probe/nvrtc.hpp"
+#include "probe/rewrite/machine_code.hpp"
 #include "ptx/error.hpp"
 #include "ptx/fatbin.hpp"
 #include "ptx/options.hpp"
@@ -78,91 +78,118 @@ contents contents_of(const void* code) {
   return {code, {ptx::with_options_applied(source.ptx, source.options)}};
 }
 
-using loaded_module = std::unique_ptr<CUmod_st, decltype(&cuModuleUnload)>;
-
-/// Machine code from a toolkit that is newer than the driver runs, but its PTX is refused for its
-/// version, though it seldom has anything new in it.
-template <class Function>
-CUresult at_a_version_that_suits(std::string& text, const Function& load) {
-  CUresult status = load();
-  for (char& minor = text[text.find('\n') - 1];
-       status == CUDA_ERROR_UNSUPPORTED_PTX_VERSION && minor > '0'; status = load())
-    --minor;
-  return status;
-}
-
-/// The driver keeps what it compiled, so the program's own load is quick if its options agree.
-void try_loading(std::string& text, cores with) {
-  CUmodule tried = nullptr;
-  compiler_options options(with);
-  options.require(at_a_version_that_suits(text, [&] {
-    return DRIVER(cuModuleLoadDataEx)(&tried, text.c_str(), options.count(), options.names(),
-                                      options.fresh_values());
-  }));
-  DRIVER(cuModuleUnload)(tried);
-}
-
-std::string linked(std::vector<part>& parts) {
-  compiler_options options(cores::all);
-  CUlinkState made = nullptr;
-  options.require(
-      DRIVER(cuLinkCreate)(options.count(), options.names(), options.fresh_values(), &made));
-  const std::unique_ptr<CUlinkState_st, decltype(&cuLinkDestroy)> link(made, DRIVER(cuLinkDestroy));
-  for (part& one : parts) {
-    if (!one) throw ptx::error("it is linked with code that has no PTX");
-    std::string& text = *one;
-    options.require(at_a_version_that_suits(text, [&] {
-      return DRIVER(cuLinkAddData)(made, CU_JIT_INPUT_PTX, text.data(), text.size() + 1, nullptr, 0,
-                                   nullptr, nullptr);
-    }));
-  }
-  void* cubin = nullptr;  // NOLINT(misc-const-correctness): the driver sets it
-  std::size_t bytes = 0;
-  options.require(DRIVER(cuLinkComplete)(made, &cubin, &bytes));
-  return {static_cast<const char*>(cubin), bytes};
-}
-
-void replace(image& made, const void* code, site_table& sites, cores with) {
-  auto [loadable, parts, is_linked] = contents_of(code);
-  if (std::ranges::none_of(parts, [](const part& one) { return one.has_value(); })) {
+std::vector<ptx::module> parsed(std::vector<part> parts) {
+  const auto missing = std::ranges::count(parts, part());
+  if (missing == std::ssize(parts)) {
     throw ptx::error(
         "it has no PTX: build with -arch=sm_XX, or add -gencode "
         "arch=compute_XX,code=compute_XX");
   }
-  CUmodule first = nullptr;
-  DRIVER(cuModuleLoadData)(&first, loadable);
-  const loaded_module original(first, DRIVER(cuModuleUnload));
-  const auto size_of = [&](const std::string& name) {
-    kernel_size was;
-    CUfunction kernel = nullptr;
-    if (!original || DRIVER(cuModuleGetFunction)(&kernel, first, name.c_str()) != CUDA_SUCCESS)
-      return was;
-    DRIVER(cuFuncGetAttribute)(&was.most_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, kernel);
-    if (!is_linked)
-      DRIVER(cuFuncGetAttribute)(&was.registers.emplace(), CU_FUNC_ATTRIBUTE_NUM_REGS, kernel);
-    return was;
-  };
-  for (part& one : parts) {
-    if (one) one = rewrite(ptx::parse(std::move(*one)), size_of, sites, made.facts);
+  if (missing != 0) throw ptx::error("it is linked with code that has no PTX");
+  std::vector<ptx::module> files;
+  for (part& one : parts) files.push_back(ptx::parse(std::move(one).value_or("")));
+  return files;
+}
+
+/// What the program would run without the checker.
+class original {
+ public:
+  original(contents found, given_options options, cores with)
+      : files_(parsed(std::move(found.parts))),
+        is_linked_(found.is_linked),
+        with_(with),
+        loaded_(load_as_given(found.loadable, options)) {}
+
+  [[nodiscard]] const std::vector<ptx::module>& files() const { return files_; }
+
+  /// Each file's `text_of`, as one image that the driver can load.
+  template <class Function>
+  [[nodiscard]] std::string joined(const Function& text_of) const {
+    std::vector<std::string> texts;
+    for (const ptx::module& file : files_) texts.push_back(text_of(file));
+    return is_linked_ ? link_rewritten(std::move(texts)) : texts[0];
   }
-  std::string text = is_linked ? linked(parts) : parts[0].value_or("");
-  if (!is_linked && has_context()) try_loading(text, with);
-  made.replacement = std::move(text);
+
+  [[nodiscard]] kernel_size size_of(const std::string& kernel) const {
+    return {attribute(kernel, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK).value_or(1024),
+            is_linked_ ? std::nullopt : attribute(kernel, CU_FUNC_ATTRIBUTE_NUM_REGS)};
+  }
+
+  /// Code under `__CUDA_ARCH__` may make it another program than its PTX is.
+  [[nodiscard]] bool is_from_other_ptx() const {
+    const auto has_other_source = [&](const ptx::module& file) {
+      return std::ranges::any_of(file.functions, [&](const ptx::function& one) {
+        return one.is_kernel && attribute(std::string(one.name), CU_FUNC_ATTRIBUTE_PTX_VERSION)
+                                        .value_or(file.capability) != file.capability;
+      });
+    };
+    return std::ranges::any_of(files_, has_other_source) &&
+           !with_other_instructions(loaded_.cubin, cubin_of(unchanged)).empty();
+  }
+
+  /// The functions whose rewritten copies may round otherwise.
+  [[nodiscard]] function_names in_doubt() const {
+    function_names all;
+    if (std::ranges::none_of(files_, has_sums_to_spell_out)) return all;
+    if (!loaded_.cubin.empty())
+      return with_other_arithmetic(loaded_.cubin, cubin_of(with_sums_spelled_out));
+    for (const ptx::module& file : files_) {
+      for (const ptx::function& one : file.functions) all.emplace(one.name);
+    }
+    return all;
+  }
+
+ private:
+  [[nodiscard]] std::optional<int> attribute(const std::string& kernel,
+                                             CUfunction_attribute which) const {
+    CUfunction function = nullptr;
+    int value = 0;
+    const bool is_known = loaded_.handle &&
+                          DRIVER(cuModuleGetFunction)(&function, loaded_.handle.get(),
+                                                      kernel.c_str()) == CUDA_SUCCESS &&
+                          DRIVER(cuFuncGetAttribute)(&value, which, function) == CUDA_SUCCESS;
+    return is_known ? std::optional(value) : std::nullopt;
+  }
+
+  [[nodiscard]] std::string cubin_of(std::string (&text_of)(const ptx::module&)) const {
+    std::string code = joined(text_of);
+    return is_linked_ ? code : load_rewritten(code, with_).cubin;
+  }
+
+  std::vector<ptx::module> files_;
+  bool is_linked_;
+  cores with_;
+  compiled_module loaded_;
+};
+
+image rewritten(const original& own, site_table& sites, cores with) {
+  if (own.is_from_other_ptx()) {
+    throw ptx::error(
+        "its PTX is for another architecture than its machine code: add -gencode "
+        "arch=compute_XX,code=compute_XX for this GPU");
+  }
+  image made;
+  if (const function_names doubts = own.in_doubt(); !doubts.empty())
+    made.rehearsals = plan_rehearsals(own.files(), doubts);
+  made.rewritten = own.joined([&](const ptx::module& file) {
+    return rewrite(file, std::bind_front(&original::size_of, &own), made.rehearsals, sites,
+                   made.facts);
+  });
+  if (has_context()) load_rewritten(made.rewritten, with);
+  return made;
 }
 
 }  // namespace
 
-image prepare_image(const void* code, site_table& sites, cores with) {
+image prepare_image(const void* code, given_options options, site_table& sites, cores with) {
   if (is_loaded_by_vendor())
     return {.why_not = "it is part of a numerical library", .is_vendors = true};
   const beside_any_capture safe;
-  image made;
   try {
-    replace(made, code, sites, with);
+    return rewritten(original(contents_of(code), options, with), sites, with);
   } catch (const ptx::error& why) {
-    made.why_not = why.what();
+    return {.why_not = why.what()};
   }
-  return made;
 }
 
 }  // namespace texcheck::probe

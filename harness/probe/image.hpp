@@ -1,23 +1,26 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "probe/compiler_options.hpp"
+#include "probe/compile.hpp"
+#include "probe/rewrite/rehearsals.hpp"
 #include "probe/rewrite/rewrite.hpp"
 
 namespace texcheck::probe {
 
-/// Some device code that the program is loading, and what is loaded in its place.
+/// Some device code that the program is loading, and its rewritten copy.
 struct image {
-  std::string replacement{};  ///< empty if the code goes as it is
+  /// The copy is loaded in its place if it is sure to compute the same, and else beside it.
+  [[nodiscard]] bool is_replaced() const { return !rewritten.empty() && !rehearsals; }
+
+  std::string rewritten{};  ///< empty if there is none
   std::string why_not{};
   bool is_vendors = false;
   module_facts facts{};
+  std::optional<rehearsal_plans> rehearsals{};
 };
 
-/// Takes a wrapper, a fatbin, a cubin or PTX. With a current context, the replacement is known to
-/// load.
-image prepare_image(const void* code, site_table& sites, cores with);
+/// Takes a wrapper, a fatbin, a cubin or PTX. With a current context, the copy is known to load.
+image prepare_image(const void* code, given_options options, site_table& sites, cores with);
 
 }  // namespace texcheck::probe

@@ -4,7 +4,7 @@ foreach(variant "kernels;-lineinfo" "kernels_debug;-G")
     COMMAND "${CMAKE_CUDA_COMPILER}" -ptx -arch=compute_75 ${flag}
             "$<$<BOOL:${CMAKE_CUDA_HOST_COMPILER}>:-ccbin=${CMAKE_CUDA_HOST_COMPILER}>"
             "${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu" -o ${name}.ptx
-    DEPENDS kernels.cu COMMAND_EXPAND_LISTS VERBATIM)
+    DEPENDS kernels.cu doubtful.cuh COMMAND_EXPAND_LISTS VERBATIM)
 endforeach()
 add_custom_target(probe_kernels DEPENDS kernels.ptx kernels_debug.ptx)
 add_dependencies(harness_tests probe_kernels)

@@ -1,6 +1,10 @@
 // Kernels whose accesses the probe and the simulator must sum up alike. Each takes plain memory,
 // pitched memory, and two handles that work as textures and as surfaces.
+#include <cassert>
 #include <cstdint>
+#include <cstdio>
+
+#include "doubtful.cuh"
 
 #define KERNEL(name)                                                                      \
   extern "C" __global__ void name(float* plain, char* pitched, cudaTextureObject_t first, \
@@ -110,6 +114,26 @@ KERNEL(rising_fetches) {
   sum += tex2D<float>(first, -row, i < 64 ? 0.0f : static_cast<float>(250 - 2 * i));
   sum += tex3D<float>(second, 1, row * 0.1f, i == 110 ? INFINITY : 0.7f);
   plain[i] = sum + tex2DLayered<float>(second, row, 1, i / 50);
+}
+
+// Its generic pointer leads now to shared memory, whose contents it needs, and now to global.
+KERNEL(generic) {
+  __shared__ float tile[40];
+  const int i = own();
+  float* const to = i % 2 == 0 ? tile + threadIdx.x : plain + i;
+  *to = static_cast<float>(i);
+  if (i % 2 == 0) plain[i] = tex1D<float>(first, static_cast<volatile float*>(tile)[threadIdx.x]);
+}
+
+extern "C" __global__ void doubtful(float* plain, float dividend, int steps) {
+  float value = plain[own()];
+  WALK_DOWN(value, dividend, steps)
+  plain[own()] = value;
+}
+
+KERNEL(speaks) {
+  std::printf("thread %d\n", own());
+  assert(own() < 0);
 }
 
 KERNEL(faults_by_misalignment) { plain[own()] = surf2Dread<float>(first, own() == 70 ? 2 : 4, 0); }

@@ -4,15 +4,16 @@
 #include <fmt/format.h>
 
 #include <catch2/generators/catch_generators.hpp>
+#include <catch2/generators/catch_generators_range.hpp>
 #include <cstring>
 #include <random>
 
+#include "probe/ptxas.hpp"
 #include "probe/rewrite/embedded.hpp"
 #include "probe/rewrite/tallies.hpp"
 #include "ptx/fatbin.hpp"
 #include "ptx/parse.hpp"
 #include "runner/text.hpp"
-#include "runner/toolkit.hpp"
 #include "sampler/fixtures.hpp"
 #include "sim/isa/assembler.hpp"
 #include "sim/kernel/grid.hpp"
@@ -94,11 +95,20 @@ class flat_device final : public sim::device_view {
   std::array<sim::object, 2> objects_;
 };
 
+/// A file, and whether it is rehearsed.
+constexpr std::array ways{std::pair{"kernels.ptx", false}, std::pair{"kernels.ptx", true},
+                          std::pair{"kernels_debug.ptx", false}};
+
 struct rewritten {
-  explicit rewritten(const std::string& file, probe::kernel_size was = {256, 16})
-      : before(runner::read_file(std::filesystem::path(PROBE_PROGRAMS) / file)),
-        after(probe::rewrite(
-            ptx::parse(before), [=](const std::string&) { return was; }, sites, facts)) {}
+  explicit rewritten(const std::string& file, bool rehearses = false,
+                     probe::kernel_size was = {256, 16})
+      : before(runner::read_file(std::filesystem::path(PROBE_PROGRAMS) / file)) {
+    const ptx::module code = ptx::parse(before);
+    after = probe::rewrite(
+        code, [=](const std::string&) { return was; },
+        rehearses ? std::optional(probe::plan_rehearsals({&code, 1}, {})) : std::nullopt, sites,
+        facts);
+  }
 
   probe::site_table sites;
   probe::module_facts facts;
@@ -139,14 +149,27 @@ const std::vector<u64>& arguments() {
   return all;
 }
 
+/// Runs the kernel and then the collector.
+std::multiset<std::string> recorded(const flat_device& device, const rewritten& code,
+                                    const char* name, unsigned blocks) {
+  static const std::string collector =
+      ptx::text_in_fatbin({reinterpret_cast<const std::byte*>(texcheck_collect_fatbin), 1 << 30},
+                          90)
+          .value_or("");
+  const u64 start = device.mailbox->sent;
+  REQUIRE(!device.run(code.after, name, blocks, 40, arguments()).stopped);
+  REQUIRE(!device.run(collector, "texcheck_collect", 1, probe::collector_threads, {state_address})
+               .stopped);
+  const std::span sent(device.mailbox->ring + start, device.mailbox->sent - start);
+  CHECK(sent.back().site == 0);
+  CHECK(device.mailbox->alarms[0].launch == 0);
+  return essence_of(probe::summaries_of(sent, code.sites, name));
+}
+
 }  // namespace
 
 TEST_CASE("a rewritten kernel gives the same results, and the simulator's own summary") {
   const rewritten code(GENERATE("kernels.ptx", "kernels_debug.ptx"));
-  const std::string collector =
-      ptx::text_in_fatbin({reinterpret_cast<const std::byte*>(texcheck_collect_fatbin), 1 << 30},
-                          90)
-          .value_or("");
   for (unsigned seed = 0;
        const char* name : {"scattered", "scattered", "on_grids", "chained", "other_functions",
                            "surfaces", "pointers", "sweeps", "sweeps", "rising_fetches",
@@ -156,22 +179,33 @@ TEST_CASE("a rewritten kernel gives the same results, and the simulator's own su
     // The second launch finds what the collector left.
     for (const unsigned blocks : {3, 1}) {
       const sim::launch_result want = plainly.run(code.before, name, blocks, 40, arguments(), true);
-      const u64 start = watched.mailbox->sent;
-      REQUIRE(!watched.run(code.after, name, blocks, 40, arguments()).stopped);
-      REQUIRE(
-          !watched.run(collector, "texcheck_collect", 1, probe::collector_threads, {state_address})
-               .stopped);
+      CHECK(recorded(watched, code, name, blocks) == essence_of(want.accesses));
       CHECK((watched.words == plainly.words));
-      const std::span sent(watched.mailbox->ring + start, watched.mailbox->sent - start);
-      CHECK(sent.back().site == 0);
-      CHECK(essence_of(probe::summaries_of(sent, code.sites, name)) == essence_of(want.accesses));
-      CHECK(watched.mailbox->alarms[0].launch == 0);
     }
   }
 }
 
+TEST_CASE("a rehearsal changes nothing, and gives the summary of the launch that follows") {
+  const rewritten code("kernels.ptx", true);
+  for (unsigned seed = 0;
+       const char* name : {"scattered", "on_grids", "other_functions", "surfaces", "pointers",
+                           "sweeps", "rising_surfaces", "generic"}) {
+    INFO(name);
+    const flat_device device(++seed);
+    const std::vector<std::uint32_t> words = device.words;
+    const auto found = recorded(device, code, name, 3);
+    CHECK((device.words == words));
+    CHECK(found == essence_of(device.run(code.before, name, 3, 40, arguments(), true).accesses));
+  }
+  CHECK(flat_device(1).run(code.before, "speaks", 1, 2, arguments()).assertion_failed);
+  CHECK(!flat_device(1).run(code.after, "speaks", 1, 2, arguments()).assertion_failed);
+  CHECK(code.before.contains("vprintf,"));
+  CHECK(!code.after.contains("vprintf,"));
+}
+
 TEST_CASE("an access that faults is in the host's memory first") {
-  const rewritten code(GENERATE("kernels.ptx", "kernels_debug.ptx"));
+  const auto [file, rehearses] = GENERATE(from_range(ways));
+  const rewritten code(file, rehearses);
   const runner::lines source =
       runner::split_lines(runner::read_file(TEXCHECK_SOURCE "/tests/probe/kernels.cu"));
   for (const auto& [name, words, thread] : {std::tuple{"faults_by_misalignment", "surf2Dread", 30U},
@@ -180,12 +214,10 @@ TEST_CASE("an access that faults is in the host's memory first") {
                                             {"faults_by_trapping", "__trap", 0U},
                                             {"faults_in_shared_memory", "tile[own", 0U}}) {
     // Under -G it is reached through a generic address, which is not checked against its size.
-    if (code.before.find(", debug") != std::string::npos &&
-        std::string_view(name).ends_with("memory"))
-      continue;
+    if (code.before.contains(", debug") && std::string_view(name).ends_with("memory")) continue;
     INFO(name);
     const flat_device device(1);
-    REQUIRE(device.run(code.after, name, 3, 40, arguments()).stopped);
+    REQUIRE((device.run(code.after, name, 3, 40, arguments()).stopped || rehearses));
     const rules::launch_summary found =
         probe::summary_of_fault(cudaErrorIllegalAddress, device.mailbox->alarms, code.sites, name);
     CHECK_THAT(source.at(found.fault_at.line - 1), test::contains(words));
@@ -195,16 +227,7 @@ TEST_CASE("an access that faults is in the host's memory first") {
 }
 
 TEST_CASE("ptxas takes rewritten code, as a whole program and to be linked") {
-  const runner::scratch_folder folder;
-  const std::string path = folder.path() / "rewritten.ptx";
-  const bool is_linked = GENERATE(false, true);
-  const probe::kernel_size was{1024, is_linked ? std::nullopt : std::optional(16)};
-  runner::write_atomically(path,
-                           rewritten(GENERATE("kernels.ptx", "kernels_debug.ptx"), was).after);
-  runner::command ptxas{{runner::find_toolkit_program("ptxas", "cuda-nvcc"), "-arch=sm_90", path,
-                         "-o", path + ".cubin"}};
-  if (is_linked) ptxas.arguments.emplace_back("--compile-only");
-  const runner::process_result run = runner::run_process(ptxas);
-  INFO(run.output);
-  CHECK(run.code == 0);
+  const auto [file, rehearses] = GENERATE(from_range(ways));
+  test::assembled(rewritten(file, rehearses, {1024, 16}).after, {"-arch=sm_90"});
+  test::assembled(rewritten(file, rehearses, {}).after, {"-arch=sm_90", "--compile-only"});
 }

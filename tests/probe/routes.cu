@@ -16,6 +16,20 @@
 #include <nvrtc.h>
 #endif
 
+#ifdef IN_DOUBT
+#include "doubtful.cuh"
+#define FUSING "--fmad=true"
+#else
+#define WALK_DOWN(...)
+#define FUSING "--fmad=false"
+#endif
+
+#if defined(BY_ARCHITECTURE) && __CUDA_ARCH__ > 750
+#define PLACE (255 - threadIdx.y * 16 - threadIdx.x)
+#else
+#define PLACE (threadIdx.y * 16 + threadIdx.x)
+#endif
+
 #define OK(call) \
   if ((call) != 0) std::fprintf(stderr, "%s failed\n", #call), std::exit(3)
 
@@ -24,7 +38,8 @@
   extern "C" __global__ void blur(cudaTextureObject_t from, float* to, float shift) { \
     float value = tex2D<float>(from, threadIdx.x + shift, threadIdx.y + shift);       \
     asm("mul.f32 %0, %0, 0.3; add.f32 %0, %0, 0.01;" : "+f"(value));                  \
-    to[threadIdx.y * 16 + threadIdx.x] = value;                                       \
+    WALK_DOWN(value, shift, blockDim.x)                                               \
+    to[PLACE] = value;                                                                \
   }
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
@@ -94,7 +109,7 @@ void through_the_runtime(float shift, bool in_a_graph = false) {
 std::string compiled(bool to_cubin, int capability) {
   nvrtcProgram program = nullptr;
   const std::string target = "-arch=sm_" + std::to_string(capability);
-  const char* options[] = {target.c_str(), "-lineinfo", "--fmad=false"};
+  const char* options[] = {target.c_str(), "-lineinfo", FUSING};
   OK(nvrtcCreateProgram(&program, TEXT_OF(KERNEL), "routes.cu", 0, nullptr, nullptr));
   OK(nvrtcCompileProgram(program, 3, options));
   std::size_t length = 0;
@@ -119,6 +134,10 @@ void through_the_driver(float shift, const std::string& route) {
     OK(std::fputs(code.c_str(), file) < 0 || std::fflush(file));
     DRIVER(cuModuleLoad, &module, ("/proc/self/fd/" + std::to_string(fileno(file))).c_str());
     std::fclose(file);
+  } else if (route == "nvrtc-unoptimized") {
+    CUjit_option name = CU_JIT_OPTIMIZATION_LEVEL;
+    void* level = nullptr;
+    DRIVER(cuModuleLoadDataEx, &module, code.data(), 1, &name, &level);
   } else {
     DRIVER(cuModuleLoadData, &module, code.data());
   }

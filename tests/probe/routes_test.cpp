@@ -11,10 +11,12 @@ using test::contains;
 
 namespace {
 
-std::string built(const std::filesystem::path& program, const lines& flags) {
-  command nvcc{{find_toolkit_program("nvcc", "cuda-nvcc"), "-std=c++20",
-                std::filesystem::path(TEXCHECK_SOURCE) / "tests/probe/routes.cu", "-o", program}};
-  nvcc.arguments.insert(nvcc.arguments.end(), flags.begin(), flags.end());
+std::string built(const std::filesystem::path& program, const lines& flags,
+                  const std::string& source = "routes.cu") {
+  const std::filesystem::path root = TEXCHECK_SOURCE;
+  command nvcc{{find_toolkit_program("nvcc", "cuda-nvcc"), "-std=c++20", "-I", root / "include",
+                root / "tests/probe" / source, "-o", program}};
+  nvcc.arguments.append_range(flags);
   const process_result run = run_process(nvcc);
   INFO(run.output);
   REQUIRE(run.code == 0);
@@ -30,7 +32,17 @@ void require_checked(const std::string& program, const std::string& route) {
   CHECK_THAT(right.output,
              contains(run_process({{program, route}}).output + "texcheck: no findings"));
   CHECK(wrong.rules == std::set<std::string>{"texel-centres"});
-  for (const std::string& place : wrong.places) CHECK_THAT(place, contains("routes.cu:"));
+  for (const std::string& place : wrong.places)
+    CHECK_THAT(place, contains(std::filesystem::path(program).filename().string() + ".cu:"));
+}
+
+/// The program must print what it does by itself.
+std::string report_of(const std::string& program, const std::string& route, int status) {
+  const test::checked run = test::check_with({"--backend", "gpu", "--", program, route});
+  INFO(route << '\n' << run.output);
+  CHECK(run.code == status);
+  CHECK_THAT(run.output, contains(run_process({{program, route}}).output));
+  return run.output;
 }
 
 }  // namespace
@@ -38,13 +50,44 @@ void require_checked(const std::string& program, const std::string& route) {
 TEST_CASE("on a GPU, a mistake is found by whatever route the program reaches it") {
   test::require_gpu();
   const scratch_folder folder;
-  const std::string program =
-      built(folder.path() / "routes", {"-arch=sm_75", "-lineinfo", "-DWITH_NVRTC", "-lnvrtc"});
-  const std::string library =
-      built(folder.path() / "late.so", {"-arch=sm_75", "-lineinfo", "-shared", "-Xcompiler=-fPIC"});
-  for (const std::string& route : lines{"runtime", "threads", "child", "graph", "reset", library,
-                                        "nvrtc-ptx", "nvrtc-cubin", "ptx-file"})
+  const std::string kind = GENERATE("-DSURE", "-DIN_DOUBT");
+  INFO(kind);
+  const std::string program = built(folder.path() / "routes",
+                                    {"-arch=sm_75", "-lineinfo", kind, "-DWITH_NVRTC", "-lnvrtc"});
+  const std::string library = built(
+      folder.path() / "late.so", {"-arch=sm_75", "-lineinfo", kind, "-shared", "-Xcompiler=-fPIC"});
+  for (const std::string& route :
+       lines{"runtime", "threads", "child", "reset", library, "nvrtc-ptx", "nvrtc-cubin",
+             "nvrtc-unoptimized", "ptx-file"})
     require_checked(program, route);
+  if (kind == "-DSURE") return require_checked(program, "graph");
+  CHECK_THAT(report_of(program, "graph", 2), contains("since it is in a graph\n  --> blur"));
+}
+
+TEST_CASE("on a GPU, a module that checks might change keeps its own code") {
+  test::require_gpu();
+  const scratch_folder folder;
+  const std::string program =
+      built(folder.path() / "rehearsed", {"-arch=sm_75", "-lineinfo"}, "rehearsed.cu");
+  require_checked(program, "effects");
+  require_checked(program, "stands-in");
+  CHECK_THAT(report_of(program, "steered", 2), contains("steered by its own writes"));
+  CHECK_THAT(report_of(program, "node", 2), contains("in a graph") && contains("misaligned"));
+  CHECK_THAT(report_of(program, "refused", 1), contains("[launch-configuration]"));
+  CHECK_THAT(report_of(program, "faults", 1), contains("*reinterpret_cast<float2*>(to + 1)"));
+  CHECK_THAT(test::check_with({"--backend", "gpu", "--", program, "asserts"}).output,
+             contains("cudaSuccess cudaErrorAssert"));
+}
+
+TEST_CASE("on a GPU, machine code is not replaced by PTX that says something else") {
+  test::require_gpu();
+  const scratch_folder folder;
+  const auto with = [&](const std::string& define) {
+    return built(folder.path() / "routes",
+                 {"-gencode=arch=compute_75,code=compute_75", "-arch=native", "-lineinfo", define});
+  };
+  require_checked(with("-DSURE"), "runtime");
+  CHECK_THAT(report_of(with("-DBY_ARCHITECTURE"), "runtime", 2), contains("another architecture"));
 }
 
 TEST_CASE("on a GPU, a report outlasts a crash, and names a kernel that never ends") {
@@ -62,6 +105,8 @@ TEST_CASE("on a GPU, a mistake is found however the program was built") {
   const scratch_folder folder;
   const lines flags =
       GENERATE(lines{"-arch=sm_75", "-G"}, lines{"-arch=sm_75", "-lineinfo", "-rdc=true"},
+               lines{"-arch=sm_75", "-lineinfo", "-rdc=true", "-DIN_DOUBT"},
+               lines{"-arch=sm_75", "-lineinfo", "--default-stream=per-thread", "-DIN_DOUBT"},
                lines{"-arch=sm_75", "-lineinfo", "--default-stream=per-thread", "--use_fast_math"});
   INFO(flags.back());
   require_checked(built(folder.path() / "routes", flags), "runtime");

@@ -17,7 +17,7 @@ std::string writers_of_x(const std::string& body, const std::string& target = "s
   const ptx::module after = ptx::parse(probe::rewrite(
       ptx::parse(".version 9.0\n.target " + target + "\n.address_size 64\n.entry k() {\n" + body +
                  "\n}"),
-      [](const std::string&) { return probe::kernel_size(); }, sites, facts));
+      [](const std::string&) { return probe::kernel_size(); }, std::nullopt, sites, facts));
   std::string text;
   for (const ptx::instruction& one : after.functions.back().body) {
     if (!one.operands.empty() && one.operands[0].terms.at(0).name == "%x") text += one.spelling();
@@ -36,12 +36,20 @@ TEST_CASE("checks leave ptxas no choice about a sum of a product") {
   CHECK(writers_of_x(body, "sm_90, debug") == "sub.f32");
 }
 
+TEST_CASE("a sum is rounded if a product may reach it, and else is left alone") {
+  const std::string sum = "sub.f32 %x, %p, %c;";
+  CHECK(writers_of_x("L:" + sum + "mul.f32 %p, %a, %b; @%g bra L;") == "sub.rn.f32");
+  CHECK(writers_of_x("mul.f32 %q, %a, %b; selp.f32 %p, %q, %a, %g;" + sum) == "sub.rn.f32");
+  CHECK(writers_of_x("ld.local.f32 %p, [%at];" + sum) == "sub.rn.f32");
+  CHECK(writers_of_x("mul.f32 %q, %a, %b; cvt.rni.f32.f32 %p, %q;" + sum) == "sub.f32");
+}
+
 TEST_CASE("a fused sum has its factors as they were at the product") {
   const ptx::module code = ptx::parse(
       ".version 9.0\n.target sm_90\n.entry k() {"
       "mul.f32 %p, %a, 1.5; ld.f32 %a, [%at]; sub.f32 %x, %c, %p; }");
   const std::vector<ptx::instruction>& body = code.functions[0].body;
-  const probe::spelled_sums sums = probe::spell_out_sums(code.functions[0]);
+  const probe::spelled_sums sums = probe::spell_out_sums(code, code.functions[0]);
   CHECK(sums.texts.at(body.data()) ==
         "mov.b32 %tc_factor0a, %a; mov.b32 %tc_factor0b, 0f3FC00000; mul.f32 %p, %a, 1.5;");
   CHECK(sums.texts.at(&body[2]) ==

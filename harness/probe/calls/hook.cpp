@@ -78,6 +78,11 @@ void forget_context(const CUpti_ResourceData& ending) {
 void CUPTIAPI on_call(void* table, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                       const void* data) {
   thread_local int covering_calls = 0;
+  if (domain == CUPTI_CB_DOMAIN_RESOURCE && id == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
+    const auto& loaded = *static_cast<const CUpti_ModuleResourceData*>(
+        static_cast<const CUpti_ResourceData*>(data)->resourceDescriptor);
+    return hear_of_cubin({loaded.pCubin, loaded.cubinSize});
+  }
   if (in_probe::is_so() || getpid() != first_process) return;
   const in_probe guard;
   if (domain == CUPTI_CB_DOMAIN_RESOURCE)
@@ -122,7 +127,7 @@ void subscribe() {
   static auto& table = *new hook_table;
   for (const auto add :
        {add_memory_hooks, add_array_hooks, add_runtime_copy_hooks, add_driver_copy_hooks,
-        add_object_hooks, add_stream_hooks, add_module_hooks, add_launch_hooks}) {
+        add_object_hooks, add_stream_hooks, add_module_hooks, add_launch_hooks, add_graph_hooks}) {
     add(table);
   }
   static auto& all = *new subscriptions;
@@ -147,8 +152,9 @@ void subscribe() {
       if (own[id].to != nullptr) cuptiEnableCallback(1, subscriber, domain, id);
     }
   }
-  cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE,
-                      CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING);
+  for (const auto id :
+       {CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING, CUPTI_CBID_RESOURCE_MODULE_LOADED})
+    cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, id);
 }
 
 template <class Work>
@@ -193,7 +199,7 @@ void guarded(session& all, const std::function<void()>& work) {
           CUDA_ERROR_INVALID_CONTEXT,    CUDA_ERROR_CONTEXT_IS_DESTROYED,
           CUDA_ERROR_INVALID_HANDLE,     CUDA_ERROR_DEINITIALIZED,
           CUDA_ERROR_DEVICE_UNAVAILABLE, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT};
-      if (!is_sticky(failed.status) && std::ranges::count(programs_own, failed.status) == 0) throw;
+      if (!is_sticky(failed.status) && !std::ranges::contains(programs_own, failed.status)) throw;
       CUcontext current = nullptr;
       DRIVER(cuCtxGetCurrent)(&current);
       if (is_sticky(failed.status) && all.contexts.contains(current))

@@ -97,6 +97,13 @@ void add_object_hooks(hook_table& table);
 void add_stream_hooks(hook_table& table);
 void add_module_hooks(hook_table& table);
 void add_launch_hooks(hook_table& table);
+void add_graph_hooks(hook_table& table);
+
+/// CUPTI passes the very arguments that the driver goes on to read, so a hook can change one.
+template <class T>
+void substitute(const T& argument, T value) {
+  const_cast<T&>(argument) = value;  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+}
 
 /// While one lives, this thread's CUDA calls are the probe's own.
 class in_probe {

@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "probe/calls/hook.hpp"
+#include "probe/kernels.hpp"
 #include "probe/results.hpp"
 #include "rules/calls/launch.hpp"
 
@@ -21,26 +22,40 @@ constexpr unsigned usual_blocks = 512;
 constexpr std::size_t usual_sites = 16;
 
 struct configuration {
-  CUfunction function;  ///< or a CUkernel; null for a graph
+  const CUfunction& function;  ///< or a CUkernel; null for a graph
   dim3 grid, block;
   unsigned shared_bytes;
   CUstream stream;
+  void **arguments = nullptr, **extra = nullptr;
+  bool is_cooperative = false;
 };
 
+bool asks_to_cooperate(const CUlaunchAttribute& one) {
+  return one.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && one.value.cooperative != 0;
+}
+
 configuration configuration_of(const auto& p) {
-  const auto of = [](CUfunction function, const auto& with) {
-    return configuration{function,
+  const auto of = [](const auto& call, const auto& with, void** extra, bool is_cooperative) {
+    return configuration{call.f,
                          {with.gridDimX, with.gridDimY, with.gridDimZ},
                          {with.blockDimX, with.blockDimY, with.blockDimZ},
                          with.sharedMemBytes,
-                         with.hStream};
+                         with.hStream,
+                         call.kernelParams,
+                         extra,
+                         is_cooperative};
   };
   if constexpr (requires { p.hGraph; }) {
-    return {nullptr, usual_blocks, {}, 0, p.hStream};
+    static constexpr CUfunction none = nullptr;
+    return {none, usual_blocks, {}, 0, p.hStream};
   } else if constexpr (requires { p.config; }) {
-    return of(p.f, p.config != nullptr ? *p.config : CUlaunchConfig{});
+    const CUlaunchConfig with = p.config != nullptr ? *p.config : CUlaunchConfig{};
+    const std::span attributes(with.attrs, with.attrs != nullptr ? with.numAttrs : 0);
+    return of(p, with, p.extra, std::ranges::any_of(attributes, asks_to_cooperate));
+  } else if constexpr (requires { p.extra; }) {
+    return of(p, p, p.extra, false);
   } else {
-    return of(p.f, p);
+    return of(p, p, nullptr, true);
   }
 }
 
@@ -49,7 +64,8 @@ struct launching {
   std::unique_lock<std::recursive_mutex> lock{};
   std::optional<stream> on{};
   std::shared_ptr<const kernel> of{};
-  bool is_recorded = false;
+  std::string why_not{};  ///< if it is not checked
+  bool is_recorded = false, is_rehearsed = false;
 };
 
 launching& this_launch() {
@@ -57,131 +73,95 @@ launching& this_launch() {
   return own;
 }
 
-class made_current {
- public:
-  explicit made_current(const context& one) { MUST(cuCtxPushCurrent, one.handle); }
-  made_current(const made_current&) = delete;
-  made_current& operator=(const made_current&) = delete;
-  ~made_current() { DRIVER(cuCtxPopCurrent)(nullptr); }
-};
-
-void connect(session& all, context& in, const session::loaded_image& loaded) {
-  auto* code = static_cast<CUmodule>(loaded.handle);
-  // If it does not load here, then neither do its kernels run here.
-  if (loaded.owner == nullptr &&
-      DRIVER(cuLibraryGetModule)(&code, static_cast<CUlibrary>(loaded.handle)) != CUDA_SUCCESS)
-    return;
-  all.image_of[code] = loaded.code;
-  CUdeviceptr address = 0;
-  std::size_t bytes = 0;
-  if (DRIVER(cuModuleGetGlobal)(&address, &bytes, code, "texcheck_state") == CUDA_SUCCESS)
-    in.recording->connect(address);
-  for (const std::string& name : loaded.code->facts.variables) {
-    if (DRIVER(cuModuleGetGlobal)(&address, &bytes, code, name.c_str()) == CUDA_SUCCESS)
-      all.add_anonymous_memory(address, bytes);
-  }
+rules::launch_request request_of(const call& c, const configuration& with) {
+  const auto most = [&](CUfunction_attribute which) -> std::size_t {
+    return attribute_of(c.all, with.function, which);
+  };
+  return {with.grid, with.block, with.shared_bytes, most(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          most(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)};
 }
 
-/// A graph may hold any kernel, so all that has been loaded is made ready.
-void connect_images(session& all, context& in) {
-  if (in.images_connected == all.next_image) return;
-  const beside_any_capture safe;
-  if (!in.recording) keep_receiving(in.recording = std::make_shared<recorder>(in.device));
-  for (auto next = all.images.lower_bound(in.images_connected); next != all.images.end(); ++next) {
-    if (next->second.owner == nullptr || next->second.owner == in.handle)
-      connect(all, in, next->second);
+/// Of a kernel whose module is not replaced. Returns what kept its copy from running, if anything.
+std::string launch_copy(const call& c, const configuration& with, launching& now,
+                        const stream& on) {
+  const rules::launch_request request = request_of(c, with);
+  const auto found = on.in->stages.find(now.of->in.get());
+  CUfunction copy = found != on.in->stages.end()
+                        ? found->second.kernel_named(now.of->symbol, with.shared_bytes)
+                        : nullptr;
+  if (copy == nullptr) return "the driver does not load its copy";
+  if (u64{with.block.x} * with.block.y * with.block.z > request.most_threads ||
+      with.shared_bytes > request.most_dynamic_shared) {
+    return "its launch is beyond its limits";
   }
-  in.images_connected = all.next_image;
-}
-
-std::shared_ptr<const kernel> kernel_of(const call& c, CUfunction function) {
-  std::shared_ptr<const kernel>& known = c.all.kernels[function];
-  if (known) return known;
-  if (function == nullptr) return known = std::make_shared<kernel>(kernel{"a graph", nullptr});
-  auto found = c.all.image_of.find(function);
-  if (CUmodule code = nullptr;
-      found == c.all.image_of.end() && DRIVER(cuFuncGetModule)(&code, function) == CUDA_SUCCESS)
-    found = c.all.image_of.find(code);
-  const std::string name = c.data.symbolName != nullptr ? c.data.symbolName : "a kernel";
-  kernel made{ptx::source_name(name), found != c.all.image_of.end() ? found->second : nullptr};
-  if (made.in) {
-    const module_facts& facts = made.in->facts;
-    made.is_idle = facts.idle_kernels.contains(name);
-    if (const auto own = facts.sites_by_kernel.find(name); own != facts.sites_by_kernel.end())
-      made.sites = own->second;
+  if (now.of->plan->stands_in) {
+    // Fewer of the copy's blocks may fit on the GPU at once.
+    if (with.is_cooperative) return "its launch is cooperative";
+    substitute(with.function, copy);
+    return {};
   }
-  return known = std::make_shared<kernel>(std::move(made));
+  found->second.follow_variables(*now.of->plan, on.handle);
+  const CUresult status = DRIVER(cuLaunchKernel)(
+      copy, with.grid.x, with.grid.y, with.grid.z, with.block.x, with.block.y, with.block.z,
+      with.shared_bytes, on.handle, with.arguments, with.extra);
+  now.is_rehearsed = status == CUDA_SUCCESS;
+  return now.is_rehearsed ? "" : "its copy's launch gives " + name_of(status);
 }
 
 void begin_launch(const call& c, const configuration& with) {
   launching& now = this_launch() = {std::unique_lock(c.all.mutex), c.stream_of(with.stream)};
   if (!now.on) {
-    now.of = kernel_of(c, with.function);
+    now.of = kernel_of(c.all, with.function, c.data.symbolName);
     return;
   }
-  context& in = *now.on->in;
+  const stream& on = *now.on;
+  context& in = *on.in;
   if (in.has_faulted) return;
   const made_current here(in);
   connect_images(c.all, in);
-  now.of = kernel_of(c, with.function);
-  if (!in.recording || now.of->is_idle || (now.of->in && now.of->in->replacement.empty())) return;
+  now.of = kernel_of(c.all, with.function, c.data.symbolName);
+  const bool is_unseen = !in.recording && !now.of->in && with.function != nullptr;
+  now.why_not = is_unseen ? "texcheck did not see it loaded" : now.of->why_not;
+  if (!in.recording || now.of->is_idle || !now.why_not.empty()) return;
   const std::size_t sites = now.of->sites.value_or(usual_sites);
   in.recording->begin(
-      now.on->handle, now.on->info.id, in.reachable, shards_for(with.grid, sites),
+      on.handle, on.info.id, in.reachable, shards_for(with.grid, sites),
       shards_for(with.grid, sites * std::max<std::size_t>(in.storage_by_handle.size() / 4, 1)));
   now.is_recorded = true;
+  if (now.of->plan == nullptr) return;
+  if (const std::string obstacle = launch_copy(c, with, now, on); !obstacle.empty())
+    now.why_not = unrehearsed_since(obstacle);
 }
 
-int attribute_of(const call& c, CUfunction function, CUfunction_attribute which) {
-  int value = 0;
-  if (DRIVER(cuFuncGetAttribute)(&value, which, function) != CUDA_SUCCESS)
-    DRIVER(cuKernelGetAttribute)(&value, which, reinterpret_cast<CUkernel>(function),
-                                 c.all.current().device);
-  return value;
-}
-
-void explain_refusal(const call& c, const configuration& with) {
-  if (with.function == nullptr ||
-      (c.status() != CUDA_ERROR_INVALID_VALUE && c.status() != CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES))
-    return;
-  const std::size_t threads =
-      attribute_of(c, with.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  const std::size_t shared =
-      attribute_of(c, with.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
-  c.explain(rules::launch_request{with.grid, with.block, with.shared_bytes, threads, shared},
-            rules::rule::launch_configuration);
-}
-
-void end_launch(const call& c, const configuration& with) {
-  const launching done = std::exchange(this_launch(), {});
-  if (done.on && done.is_recorded) {
-    // Even after a refusal, since the next launch must wait for the tables that went with this.
-    const made_current here(*done.on->in);
-    done.on->in->recording->end(done.on->handle, c.succeeded());
-  }
-  if (!c.succeeded()) return explain_refusal(c, with);
-  if (!done.of) return;
-  const image* code = done.of->in.get();
-  const bool is_unchecked = code != nullptr
-                                ? code->replacement.empty()
-                                : with.function != nullptr && !done.is_recorded && done.on;
-  const bool is_vendors = code != nullptr && code->is_vendors;
-  if (is_unchecked)
-    note_unchecked(
-        c.all, {done.of->name, code != nullptr ? code->why_not : "texcheck did not see it loaded",
-                is_vendors});
-  if (!done.on) return;
-  context& in = *done.on->in;
-  const rules::ticket when = c.all.checker.order.issue(done.on->info);
+void note_run(const call& c, const configuration& with, const launching& done, const stream& on) {
+  context& in = *on.in;
+  const rules::ticket when = c.all.checker.order.issue(on.info);
   if (done.is_recorded) {
     in.running.push_back({when, done.of});
     c.all.tell<rules::launched>(in.number, with.block, when);
   }
   if (with.function == nullptr) c.all.worked_unseen();
-  if (!is_unchecked) return;
+  if (done.why_not.empty()) return;
+  const bool is_vendors = done.of->in && done.of->in->is_vendors;
+  note_unchecked(c.all, {done.of->name, done.why_not, is_vendors});
   in.ran_unchecked_kernel = true;
   c.all.checker.add(
       rules::worked_unseen{is_vendors ? rules::unseen::linear_memory : rules::unseen::anything});
+}
+
+void end_launch(const call& c, const configuration& with) {
+  const launching done = std::exchange(this_launch(), {});
+  const bool has_run = c.succeeded() || done.is_rehearsed;
+  if (done.on && done.is_recorded) {
+    // Even after a refusal, since the next launch must wait for the tables that went with this.
+    const made_current here(*done.on->in);
+    done.on->in->recording->end(done.on->handle, has_run);
+  }
+  if (has_run && done.of)
+    done.on ? note_run(c, with, done, *done.on) : note_in_a_graph(c.all, *done.of);
+  if (with.function != nullptr &&
+      (c.status() == CUDA_ERROR_INVALID_VALUE || c.status() == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES))
+    c.explain(request_of(c, with), rules::rule::launch_configuration);
 }
 
 }  // namespace

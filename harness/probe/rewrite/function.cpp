@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "probe/rewrite/effects.hpp"
 #include "probe/rewrite/instructions.hpp"
 #include "probe/rewrite/runs.hpp"
 #include "probe/rewrite/sums.hpp"
@@ -19,7 +20,7 @@ class function_rewriter {
 
   void run() {
     const sites::finder finder(*in_->file, *code_);
-    const spelled_sums sums = in_->file->is_debug ? spelled_sums() : spell_out_sums(*code_);
+    const spelled_sums sums = spell_out_sums(*in_->file, *code_);
     std::set<std::size_t> targets;
     for (const auto& [name, at] : code_->labels) targets.insert(at);
     for (std::size_t i = 0; const ptx::instruction& what : code_->body) {
@@ -28,8 +29,7 @@ class function_rewriter {
         watch_fetch(what, *found);
       } else {
         found ? watch(what, *found) : pass(what);
-        const auto spelled = sums.texts.find(&what);
-        batches_.pass(what, spelled != sums.texts.end() ? spelled->second : std::string_view());
+        batches_.pass(what, instead_of(what, found, sums));
       }
       const bool precedes_label = targets.contains(++i);
       loads_.pass(what, precedes_label);
@@ -44,6 +44,14 @@ class function_rewriter {
   }
 
  private:
+  [[nodiscard]] std::string instead_of(const ptx::instruction& what,
+                                       const std::optional<sites::site>& found,
+                                       const spelled_sums& sums) const {
+    if (const auto spelled = sums.texts.find(&what); spelled != sums.texts.end())
+      return spelled->second;
+    return is_rehearsal_ ? without_effect(what, found) : "";
+  }
+
   void put_before(const ptx::instruction& what, std::string text) {
     in_->changes.insert(what.start, std::move(text));
   }
@@ -114,8 +122,7 @@ class function_rewriter {
     if (callee == "malloc" || (what.opcode == "cvta" && (has(what, "param") || has(what, "const"))))
       in_->facts->has_unlisted_memory = true;
     if (is_one_of(what.opcode, {"sust", "sured", "multimem"}) || has(what, "bulk") ||
-        has(what, "store") || callee.find("cudaLaunchDevice") != std::string_view::npos ||
-        callee.find("CDP") != std::string_view::npos) {
+        has(what, "store") || callee.contains("cudaLaunchDevice") || callee.contains("CDP")) {
       in_->facts->writes = rules::unseen::anything;
     }
   }
@@ -124,6 +131,8 @@ class function_rewriter {
   const ptx::function* code_;
   site_table* table_;
   bool borrows_, fetches_ = false, stores_ = false;
+  bool is_rehearsal_ = in_->rehearsals != nullptr &&
+                       !(code_->is_kernel && in_->rehearsals->find(code_->name)->second.stands_in);
   load_runs loads_;
   fetch_batches batches_;
   std::map<std::string, std::string> fetch_numbers_;

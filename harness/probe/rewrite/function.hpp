@@ -9,6 +9,7 @@ namespace texcheck::probe {
 struct module_work {
   const ptx::module* file;
   module_facts* facts;
+  const rehearsal_plans* rehearsals;  ///< null if the module is to replace the program's
   std::set<std::string_view> variables{};
   /// The sites of each function that takes their numbers from its caller, once it is rewritten.
   std::map<std::string_view, site_table> borrowed{};

@@ -7,6 +7,7 @@
 #include "probe/rewrite/embedded.hpp"
 #include "probe/rewrite/function.hpp"
 #include "probe/rewrite/instructions.hpp"
+#include "probe/rewrite/sums.hpp"
 #include "ptx/error.hpp"
 #include "ptx/parse.hpp"
 
@@ -27,6 +28,7 @@ std::string watch_text() {
 }
 
 std::string header_for(const ptx::module& file) {
+  if (file.header_end == nullptr) throw ptx::error("its addresses are not 64 bits wide");
   const ptx::module& own = watch_module();
   const auto age = [](std::string_view version) { return std::pair(version.size(), version); };
   return fmt::format(".version {}\n.target {}{}\n.address_size 64\n",
@@ -37,8 +39,7 @@ std::string header_for(const ptx::module& file) {
 
 bool is_harmless(const ptx::instruction& what) {
   return has(what, "param") ||
-         (!is_one_of(what.opcode, {"call", "trap"}) &&
-          std::ranges::count(what.operands, ptx::operand::form::address, &ptx::operand::is) == 0);
+         (!is_one_of(what.opcode, {"call", "trap"}) && address_of(what) == nullptr);
 }
 
 /// A small kernel mostly waits for memory, so its speed is that of how many threads run at once.
@@ -53,15 +54,37 @@ std::string bounds_for(const ptx::module& file, const ptx::function& kernel, ker
 
 }  // namespace
 
-std::string rewrite(const ptx::module& file, const kernel_sizes& size_of, site_table& sites,
+bool has_sums_to_spell_out(const ptx::module& file) {
+  return std::ranges::any_of(file.functions, [&](const ptx::function& one) {
+    return !spell_out_sums(file, one).texts.empty();
+  });
+}
+
+std::string unchanged(const ptx::module& file) {
+  const std::string header = header_for(file);
+  return header + file.header_end;
+}
+
+std::string with_sums_spelled_out(const ptx::module& file) {
+  const std::string header = header_for(file);
+  ptx::edits changes;
+  for (const ptx::function& one : file.functions) {
+    const spelled_sums sums = spell_out_sums(file, one);
+    if (!sums.texts.empty()) changes.append(one.opening_brace + 1, sums.declarations);
+    for (const auto& [what, text] : sums.texts) changes.replace(text_of(*what), text);
+  }
+  return header + changes.applied(file.header_end);
+}
+
+std::string rewrite(const ptx::module& file, const kernel_sizes& size_of,
+                    const std::optional<rehearsal_plans>& rehearsals, site_table& sites,
                     module_facts& facts) {
-  if (file.header_end == nullptr) throw ptx::error("its addresses are not 64 bits wide");
+  const std::string header = header_for(file);
   if (sites.empty()) sites.emplace_back();
-  module_work work{&file, &facts};
+  module_work work{&file, &facts, rehearsals ? &*rehearsals : nullptr};
   for (const ptx::variable& one : file.variables) {
     work.variables.insert(one.name);
-    if ((one.in == ptx::space::global || one.in == ptx::space::constant) && !one.is_extern)
-      facts.variables.emplace_back(one.name);
+    if (is_in_device_memory(one)) facts.variables.emplace_back(one.name);
   }
   for (const ptx::function* one : borrowers_in(file))
     rewrite_function(work, *one, work.borrowed[one->name], true);
@@ -78,7 +101,7 @@ std::string rewrite(const ptx::module& file, const kernel_sizes& size_of, site_t
     if (!one.most_threads)
       work.changes.insert(one.opening_brace, bounds_for(file, one, size_of(std::string(one.name))));
   }
-  return header_for(file) + watch_text() + load_function() + work.changes.applied(file.header_end);
+  return header + watch_text() + load_function() + work.changes.applied(file.header_end);
 }
 
 }  // namespace texcheck::probe

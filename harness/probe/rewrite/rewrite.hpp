@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "probe/rewrite/rehearsals.hpp"
 #include "ptx/module.hpp"
 #include "rules/summary.hpp"
 
@@ -37,9 +38,18 @@ struct kernel_size {
 
 using kernel_sizes = std::function<kernel_size(const std::string& kernel)>;
 
+bool has_sums_to_spell_out(const ptx::module& file);
+
+/// Each of these texts starts with a line for its version.
+std::string unchanged(const ptx::module& file);
+/// It computes what `rewrite`'s does, and has no checks.
+std::string with_sums_spelled_out(const ptx::module& file);
+
 /// The module's PTX with a check before each access. Adds to `sites` and `facts`. Before it runs,
-/// its variable `texcheck_state` must point at a `state`.
-std::string rewrite(const ptx::module& file, const kernel_sizes& size_of, site_table& sites,
+/// its variable `texcheck_state` must point at a `state`. With `rehearsals`, it writes and prints
+/// nothing, but for the kernels that stand in.
+std::string rewrite(const ptx::module& file, const kernel_sizes& size_of,
+                    const std::optional<rehearsal_plans>& rehearsals, site_table& sites,
                     module_facts& facts);
 
 }  // namespace texcheck::probe

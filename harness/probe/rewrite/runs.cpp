@@ -17,12 +17,6 @@ bool is_arithmetic(const ptx::instruction& what) {
 
 bool is_fixed(const ptx::instruction& what) { return what.guard || what.scope != 0; }
 
-bool is_plain_load(const ptx::instruction& what) {
-  return what.opcode == "ld" && std::ranges::none_of(what.modifiers, [](std::string_view word) {
-           return is_one_of(word, {"volatile", "relaxed", "acquire", "mmio"});
-         });
-}
-
 bool meet(const std::set<std::string_view>& some, const std::set<std::string_view>& others) {
   return std::ranges::any_of(some, [&](std::string_view one) { return others.contains(one); });
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "probe/rewrite/instructions.hpp"
 #include "ptx/contract.hpp"
 
@@ -60,10 +62,8 @@ class sum_speller {
   /// With the sum's guard, modifiers and result.
   [[nodiscard]] std::string statement(const std::string& opcode, const std::string& sources) const {
     const ptx::instruction& sum = *how_->sum;
-    const std::string guard =
-        sum.guard ? fmt::format("@{}{} ", sum.guard->negated ? "!" : "", sum.guard->name) : "";
-    return fmt::format("{}{}{} {}, {};", guard, opcode, sum.spelling().substr(sum.opcode.size()),
-                       source(sum, 0), sources);
+    return fmt::format("{}{}{} {}, {};", guard_of(sum), opcode,
+                       sum.spelling().substr(sum.opcode.size()), source(sum, 0), sources);
   }
 
   const ptx::fusion* how_;
@@ -71,10 +71,34 @@ class sum_speller {
   int bits_;
 };
 
+/// The sums that have a product as an operand, or may once ptxas has unrolled loops, inlined calls
+/// and kept memory in registers. The rest are left alone: a rounding would stop it dropping `+ 0`.
+std::vector<const ptx::instruction*> fusable_sums(const ptx::function& code) {
+  std::unordered_multimap<std::string_view, const ptx::instruction*> readers;
+  std::vector<const ptx::instruction*> pending, sums;
+  for (const ptx::instruction& what : code.body) {
+    if (is_one_of(what.opcode, {"mul", "div", "ld"})) pending.push_back(&what);
+    if (!ptx::is_loose_sum(what) && !is_one_of(what.opcode, {"mov", "neg", "selp"})) continue;
+    for (const ptx::operand& one : ptx::sources_of(what)) {
+      for (const ptx::term& part : one.terms) readers.emplace(part.name, &what);
+    }
+  }
+  while (!pending.empty()) {
+    const ptx::instruction& writer = *pending.back();
+    pending.pop_back();
+    for (const ptx::term& result : ptx::results_of(writer)) {
+      while (const auto reader = readers.extract(result.name))
+        (ptx::is_loose_sum(*reader.mapped()) ? sums : pending).push_back(reader.mapped());
+    }
+  }
+  return sums;
+}
+
 }  // namespace
 
-spelled_sums spell_out_sums(const ptx::function& code) {
+spelled_sums spell_out_sums(const ptx::module& file, const ptx::function& code) {
   spelled_sums all;
+  if (file.is_debug) return all;
   for (const ptx::fusion& one : ptx::fusions_in(code)) {
     const sum_speller spell(one);
     if (one.product == nullptr) {
@@ -86,6 +110,8 @@ spelled_sums spell_out_sums(const ptx::function& code) {
       all.declarations += spell.declaration(factors);
     all.texts[one.sum] = spell.fused(factors);
   }
+  for (const ptx::instruction* sum : fusable_sums(code))
+    all.texts.try_emplace(sum, sum_speller({sum}).apart());
   return all;
 }
 

@@ -1,5 +1,5 @@
 // ptxas chooses which products to fuse into sums. Checks would sway it, and so change the last bit.
-// So each sum of a product is spelled out as ptxas would compile it without them.
+// So each sum is spelled out as ptxas is expected to compile it without them.
 #pragma once
 
 #include <map>
@@ -15,6 +15,6 @@ struct spelled_sums {
   std::string declarations;  ///< for the top of the function
 };
 
-spelled_sums spell_out_sums(const ptx::function& code);
+spelled_sums spell_out_sums(const ptx::module& file, const ptx::function& code);
 
 }  // namespace texcheck::probe
