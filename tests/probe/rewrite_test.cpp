@@ -199,8 +199,6 @@ TEST_CASE("a rehearsal changes nothing, and gives the summary of the launch that
   }
   CHECK(flat_device(1).run(code.before, "speaks", 1, 2, arguments()).assertion_failed);
   CHECK(!flat_device(1).run(code.after, "speaks", 1, 2, arguments()).assertion_failed);
-  CHECK(code.before.contains("vprintf,"));
-  CHECK(!code.after.contains("vprintf,"));
 }
 
 TEST_CASE("an access that faults is in the host's memory first") {

@@ -29,8 +29,8 @@ void require_checked(const std::string& program, const std::string& route) {
   const test::checked &right = both[0], &wrong = both[1];
   INFO(route << '\n' << right.output << wrong.output);
   CHECK(right.code == 0);
-  CHECK_THAT(right.output,
-             contains(run_process({{program, route}}).output + "texcheck: no findings"));
+  CHECK_THAT(right.output, Catch::Matchers::StartsWith(run_process({{program, route}}).output +
+                                                       "texcheck: no findings"));
   CHECK(wrong.rules == std::set<std::string>{"texel-centres"});
   for (const std::string& place : wrong.places)
     CHECK_THAT(place, contains(std::filesystem::path(program).filename().string() + ".cu:"));

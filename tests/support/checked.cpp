@@ -32,7 +32,7 @@ std::vector<checked> check_each(const std::vector<std::vector<std::string>>& arg
   std::vector<runner::command> checks(arguments.size());
   for (std::size_t i = 0; i < checks.size(); ++i) {
     checks[i].arguments = {TEXCHECK_PROGRAM, "check", "--sarif", sarif(i)};
-    checks[i].arguments.insert(checks[i].arguments.end(), arguments[i].begin(), arguments[i].end());
+    checks[i].arguments.append_range(arguments[i]);
   }
   std::vector<checked> found(checks.size());
   runner::run_processes(checks, {.jobs = 4}, [&](std::size_t i, const runner::process_result& run) {

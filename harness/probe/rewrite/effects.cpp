@@ -24,9 +24,13 @@ bool is_lasting_write(const ptx::instruction& what, const std::optional<sites::s
 
 std::string without_effect(const ptx::instruction& what, const std::optional<sites::site>& access) {
   const std::string_view callee = callee_of(what);
-  // The kernel itself is to fail, and say why.
-  if (callee == "__assertfail" || what.opcode == "trap") return guard_of(what) + "exit;";
-  if (callee != "vprintf" && !is_lasting_write(what, access)) return {};
+  // The kernel itself is to fail, and say why. ptxas crashes on arguments that have no call, so
+  // calls stay, out of reach.
+  if (callee == "__assertfail" || what.opcode == "trap")
+    return fmt::format("{}exit; {}", guard_of(what), text_of(what));
+  if (callee == "vprintf")
+    return fmt::format("{{ bra $texcheck_end; {} $texcheck_end: }}", text_of(what));
+  if (!is_lasting_write(what, access)) return {};
   if (!access || access->reaches == sites::site::space::global) return "{}";
   scope s;
   s.set_address({&what, *access, {}});

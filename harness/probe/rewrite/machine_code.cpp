@@ -63,7 +63,8 @@ std::optional<operation> operation_of(machine_instruction word) {
   if ((word.low >> 24 & 0xff) == zero_register) return std::nullopt;
   const unsigned code = word.low & 0x1ff, form = word.low >> 9 & 7;
   const bool first = (word.high >> 8 & 1) != 0;
-  bool second = (word.low >> 63) != 0, third = (word.high >> 11 & 1) != 0;
+  const int third_sign = code == hfma2 || code == hfma2_mma ? 20 : 11;
+  bool second = (word.low >> 63) != 0, third = (word.high >> third_sign & 1) != 0;
   // An addend that is no ordinary register changes places with the second factor.
   if (form == 2 || form == 3 || form == 7) std::swap(second, third);
   switch (code) {
@@ -71,7 +72,9 @@ std::optional<operation> operation_of(machine_instruction word) {
     case uffma:
       return operation{ffma, first != second, third};
     case dfma:
-      return operation{dfma, first != second, third};
+    case hfma2:
+    case hfma2_mma:
+      return operation{code, first != second, third};
     case ufadd:
       return operation{fadd, false, false};
     case ufmul:
@@ -81,9 +84,7 @@ std::optional<operation> operation_of(machine_instruction word) {
     case dmul:
     case dadd:
     case hadd2:
-    case hfma2:
     case hmul2:
-    case hfma2_mma:
       return operation{code, false, false};
     default:
       return std::nullopt;
