@@ -1,6 +1,8 @@
-add_executable(checker EXCLUDE_FROM_ALL checker.cu)
-target_link_libraries(checker PRIVATE texcheck_headers texcheck_options)
-set_target_properties(checker PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+foreach(program checker rehearsed)
+  add_executable(${program} EXCLUDE_FROM_ALL ${program}.cu)
+  target_link_libraries(${program} PRIVATE texcheck_headers texcheck_options)
+  set_target_properties(${program} PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+endforeach()
 
 # The sampler as a library for sampler.py to time. Built only on request.
 add_library(bench_sampler MODULE EXCLUDE_FROM_ALL sampler.cpp)

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <filesystem>
 #include <functional>
+#include <ranges>
 
 #include "probe/driver.hpp"
 #include "probe/nvrtc.hpp"
@@ -86,9 +87,8 @@ std::vector<ptx::module> parsed(std::vector<part> parts) {
         "arch=compute_XX,code=compute_XX");
   }
   if (missing != 0) throw ptx::error("it is linked with code that has no PTX");
-  std::vector<ptx::module> files;
-  for (part& one : parts) files.push_back(ptx::parse(std::move(one).value_or("")));
-  return files;
+  const auto parse = [](part& one) { return ptx::parse(std::move(one).value_or("")); };
+  return {std::from_range, parts | std::views::transform(parse)};
 }
 
 /// What the program would run without the checker.
@@ -105,8 +105,7 @@ class original {
   /// Each file's `text_of`, as one image that the driver can load.
   template <class Function>
   [[nodiscard]] std::string joined(const Function& text_of) const {
-    std::vector<std::string> texts;
-    for (const ptx::module& file : files_) texts.push_back(text_of(file));
+    std::vector<std::string> texts(std::from_range, files_ | std::views::transform(text_of));
     return is_linked_ ? link_rewritten(std::move(texts)) : texts[0];
   }
 

@@ -30,7 +30,7 @@ void connect(session& all, context& in, const session::loaded_image& loaded) {
 }
 
 template <class Map>
-const typename Map::mapped_type* entry_of(const Map& all, const std::string& name) {
+const Map::mapped_type* entry_of(const Map& all, const std::string& name) {
   const auto found = all.find(name);
   return found != all.end() ? &found->second : nullptr;
 }

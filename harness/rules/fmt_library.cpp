@@ -1,5 +1,5 @@
-// The one function of fmt that the rules call. They cannot link fmt's own library, which may need a
-// newer libstdc++ than a user's program has loaded, and header-only mode is slow to compile.
+// The one function of fmt that the rules call. They cannot link fmt's own library, which would
+// bring a shared libstdc++ into a user's program, and header-only mode is slow to compile.
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 

@@ -53,7 +53,7 @@ __global__ void asserts(float* to) {
 void put_in_a_graph(float* to) {
   cudaGraph_t graph = nullptr;
   cudaGraphNode_t node = nullptr;
-  void* arguments[] = {static_cast<void*>(&to)};
+  void* arguments[] = {static_cast<void*>(&to)};  // NOLINT(misc-const-correctness)
   const cudaKernelNodeParams launch{reinterpret_cast<void*>(misaligned), 1, 1, 0, arguments};
   CUDA_CHECK(cudaGraphCreate(&graph, 0));
   CUDA_CHECK(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &launch));

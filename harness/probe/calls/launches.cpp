@@ -46,7 +46,7 @@ configuration configuration_of(const auto& p) {
                          is_cooperative};
   };
   if constexpr (requires { p.hGraph; }) {
-    static constexpr CUfunction none = nullptr;
+    static constexpr auto none = CUfunction();
     return {none, usual_blocks, {}, 0, p.hStream};
   } else if constexpr (requires { p.config; }) {
     const CUlaunchConfig with = p.config != nullptr ? *p.config : CUlaunchConfig{};

@@ -49,6 +49,13 @@ std::vector<bool> reached_from(const ptx::function& code, std::vector<std::size_
   return reached;
 }
 
+std::string obstacle_in(const ptx::instruction& what) {
+  const std::string_view callee = callee_of(what);
+  if (callee.empty()) return "it uses " + what.spelling();
+  return callee.starts_with('%') ? "it calls through a pointer"
+                                 : "it calls " + ptx::source_name(callee);
+}
+
 class rehearsal_planner {
  public:
   using definitions =
@@ -85,9 +92,7 @@ class rehearsal_planner {
         if (defined_->contains(callee)) {
           pending.push_back(callee);
         } else if (!has_known_effect(what)) {
-          plan_.obstacle = callee.empty()            ? "it uses " + what.spelling()
-                           : callee.starts_with('%') ? "it calls through a pointer"
-                                                     : "it calls " + ptx::source_name(callee);
+          plan_.obstacle = obstacle_in(what);
         }
         note_variables(what);
       }
