@@ -23,11 +23,19 @@ if(TARGET texcheck_probe)
           DESTINATION lib/texcheck/probe)
 endif()
 # Every library comes along, but for the system's own C and C++ runtimes.
+set(of_the_system "^/(usr/)?lib(64)?/")
 install(RUNTIME_DEPENDENCY_SET libraries
   PRE_EXCLUDE_REGEXES "^libgcc_s"
   POST_INCLUDE_REGEXES "/lib(cudart|cupti|cmark-gfm|sqlite3|fmt|uv|pugixml|zstd|lz4)[^/]*$"
-  POST_EXCLUDE_REGEXES "^/(usr/)?lib(64)?/"
+  POST_EXCLUDE_REGEXES "${of_the_system}"
   DESTINATION lib/texcheck)
+# Those libraries find different copies of this one, which CMake takes for a conflict.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libgcc_s.so.1
+                OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(REAL_PATH "${libgcc}" libgcc)
+if(NOT libgcc MATCHES "${of_the_system}")
+  install(FILES "${libgcc}" DESTINATION lib/texcheck RENAME libgcc_s.so.1)
+endif()
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(texcheck-config-version.cmake COMPATIBILITY SameMinorVersion)

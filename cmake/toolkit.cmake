@@ -22,8 +22,8 @@ endif()
 set(CMAKE_CUDA_ARCHITECTURES 75)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 enable_language(CUDA)
-# nvcc's host compiler is older than ours, and its C++ library must not be linked in place of ours.
-list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/lib/gcc/")
+# nvcc's host compiler is older than ours, so of the folders that it links from, just CUDA's are kept.
+set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
 find_package(CUDAToolkit 12.4 REQUIRED)
 # For .ci/lint. The nvcc on PATH may be a link or a script that stands far from its toolkit.
 set(TEXCHECK_TOOLKIT_ROOT "${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}" CACHE INTERNAL "")

@@ -27,6 +27,7 @@ add_library(texcheck_runner STATIC ${runner_sources})
 target_include_directories(texcheck_runner PUBLIC .)
 target_compile_definitions(texcheck_runner PRIVATE
   TEXCHECK_TOOLKIT="${CMAKE_CUDA_COMPILER_VERSION}" TEXCHECK_TOOLKIT_BIN="${CUDAToolkit_BIN_DIR}"
+  TEXCHECK_NVCC="${CMAKE_CUDA_COMPILER}"
   TEXCHECK_SANITIZER_RUNTIME="${texcheck_sanitizer_runtime}")
 target_link_libraries(texcheck_runner
   PUBLIC fmt::fmt texcheck_cxx_runtime texcheck_report

@@ -15,6 +15,8 @@ namespace texcheck::runner {
 std::vector<std::string> toolkit_folders() {
   const char* path = std::getenv("PATH");
   std::vector<std::string> folders = split(path != nullptr ? path : "", ':');
+  // The toolkit's folder may have a mere link to nvcc, through which it does not find its headers.
+  folders.push_back(std::filesystem::path(TEXCHECK_NVCC).parent_path());
   folders.emplace_back(TEXCHECK_TOOLKIT_BIN);
   return folders;
 }

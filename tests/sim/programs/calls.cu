@@ -87,7 +87,7 @@ class caller {
     const std::size_t row = width * (texel.x + texel.y + texel.z + texel.w) / 8;
     std::vector<char> bytes = noise(row * height * depth, seed);
     (upload ? copy.dstArray : copy.srcArray) = array;
-    (upload ? copy.srcPtr : copy.dstPtr) = {bytes.data(), row, row, height};
+    (upload ? copy.srcPtr : copy.dstPtr) = cudaPitchedPtr{bytes.data(), row, row, height};
     cudaMemcpy3D(&copy);
     return bytes;
   }
@@ -305,7 +305,8 @@ class caller {
     cudaMemcpy3DParms copy{.extent = {5, std::max<std::size_t>(height, 1), size(3)},
                            .kind = cudaMemcpyDefault};
     (upload ? copy.dstArray : copy.srcArray) = array_;
-    (upload ? copy.srcPtr : copy.dstPtr) = {memory, 128, 0, roll_.pick<std::size_t>(3, 5)};
+    (upload ? copy.srcPtr : copy.dstPtr) =
+        cudaPitchedPtr{memory, 128, 0, roll_.pick<std::size_t>(3, 5)};
     (upload ? copy.srcPos : copy.dstPos) = {0, 0, z};
     show(fmt::format("layers({} {} at z {}, height {}, {:#x}, {})", upload ? "from" : "to", name, z,
                      height, flags, text(copy.extent)),
