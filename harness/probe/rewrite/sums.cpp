@@ -71,14 +71,29 @@ class sum_speller {
   int bits_;
 };
 
-/// The sums that have a product as an operand, or may once ptxas has unrolled loops, inlined calls
-/// and kept memory in registers. The rest are left alone: a rounding would stop it dropping `+ 0`.
+/// ptxas may see through these, as it does through `abs` of what is never negative.
+bool hands_on(const ptx::instruction& what) {
+  return is_one_of(what.opcode, {"mov", "neg", "abs", "copysign", "selp", "min", "max"});
+}
+
+/// A load may, once memory is kept in registers, and so may much else. This lists what cannot.
+bool may_give_product(const ptx::instruction& what) {
+  const auto is_integers = [](std::string_view word) {
+    return word.ends_with('i') || (word != "sat" && word.find_first_of("su") == 0);
+  };
+  const bool is_whole = what.opcode == "cvt" && std::ranges::any_of(what.modifiers, is_integers);
+  return !is_whole && !hands_on(what) &&
+         !is_one_of(what.opcode, {"add", "sub", "fma", "tex", "tld4", "suld"});
+}
+
+/// The sums that a product may reach. The rest are left alone: a rounding would stop ptxas dropping
+/// `+ 0`, and unrolling a loop that counts in floats.
 std::vector<const ptx::instruction*> fusable_sums(const ptx::function& code) {
   std::unordered_multimap<std::string_view, const ptx::instruction*> readers;
   std::vector<const ptx::instruction*> pending, sums;
   for (const ptx::instruction& what : code.body) {
-    if (is_one_of(what.opcode, {"mul", "div", "ld"})) pending.push_back(&what);
-    if (!ptx::is_loose_sum(what) && !is_one_of(what.opcode, {"mov", "neg", "selp"})) continue;
+    if (may_give_product(what)) pending.push_back(&what);
+    if (!ptx::is_loose_sum(what) && !hands_on(what)) continue;
     for (const ptx::operand& one : ptx::sources_of(what)) {
       for (const ptx::term& part : one.terms) readers.emplace(part.name, &what);
     }
