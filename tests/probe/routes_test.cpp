@@ -29,7 +29,8 @@ void require_checked(const std::string& program, const std::string& route) {
   const test::checked &right = both[0], &wrong = both[1];
   INFO(route << '\n' << right.output << wrong.output);
   CHECK(right.code == 0);
-  CHECK_THAT(right.output, Catch::Matchers::StartsWith(run_process({{program, route}}).output +
+  const std::string after_banner = right.output.substr(right.output.find('\n') + 1);
+  CHECK_THAT(after_banner, Catch::Matchers::StartsWith(run_process({{program, route}}).output +
                                                        "texcheck: no findings"));
   CHECK(wrong.rules == std::set<std::string>{"texel-centres"});
   for (const std::string& place : wrong.places)
