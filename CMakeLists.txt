@@ -27,6 +27,7 @@ if(compiler_is_too_old)
                       "Name another in CXX, and configure with --fresh.")
 endif()
 
+include(compiler_file)
 include(toolkit)
 include(dependencies)
 include(cupti)

@@ -88,8 +88,7 @@ endif()
 # conda-forge's libraries may need a newer libstdc++ than the compiler's. The environment has one.
 add_library(texcheck_cxx_runtime INTERFACE)
 if(EXISTS "${conda_prefix}/lib/libstdc++.so")
-  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libstdc++.so
-                  OUTPUT_VARIABLE own OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_compiler_file(own libstdc++.so)
   file(REAL_PATH "${own}" own)
   file(REAL_PATH "${conda_prefix}/lib/libstdc++.so" theirs)
   string(REGEX MATCH "[0-9][0-9.]*$" own_version "${own}")

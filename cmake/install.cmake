@@ -30,8 +30,7 @@ install(RUNTIME_DEPENDENCY_SET libraries
   POST_EXCLUDE_REGEXES "${of_the_system}"
   DESTINATION lib/texcheck)
 # Those libraries find different copies of this one, which CMake takes for a conflict.
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libgcc_s.so.1
-                OUTPUT_VARIABLE libgcc OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_compiler_file(libgcc libgcc_s.so.1)
 file(REAL_PATH "${libgcc}" libgcc)
 if(NOT libgcc MATCHES "${of_the_system}")
   install(FILES "${libgcc}" DESTINATION lib/texcheck RENAME libgcc_s.so.1)

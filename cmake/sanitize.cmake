@@ -12,8 +12,7 @@ set(runtime libasan.so)
 if(TEXCHECK_SANITIZE STREQUAL thread)
   set(runtime libtsan.so)
 endif()
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${runtime}
-                OUTPUT_VARIABLE texcheck_sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_compiler_file(texcheck_sanitizer_runtime ${runtime})
 
 # Many tests expect a process to fail, so its status may hide a report. The presets send reports to
 # this folder, and any there fails ctest.

@@ -1,8 +1,9 @@
 #include "probe/rewrite/sums.hpp"
 
+#include <fmt/format.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
-#include <format>
 
 #include "probe/rewrite/rewrite.hpp"
 #include "ptx/parse.hpp"
@@ -44,7 +45,7 @@ TEST_CASE("a sum is rounded if a product may reach it, and else is left alone") 
   CHECK(writers_of_x("ld.local.f32 %p, [%at];" + sum) == "sub.rn.f32");
   for (const char* step :
        {"abs.f32 %p, %q;", "mov.f32 %p, %q;", "max.f32 %p, %q, 0.0;", "cvt.ftz.f32.f32 %p, %q;"})
-    CHECK(writers_of_x(std::format("@%g bra M; mul.f32 %q, %a, %b; M: {} {}", step, sum)) ==
+    CHECK(writers_of_x(fmt::format("@%g bra M; mul.f32 %q, %a, %b; M: {} {}", step, sum)) ==
           "sub.rn.f32");
   CHECK(writers_of_x("mul.f32 %q, %a, %b; cvt.rni.f32.f32 %p, %q;" + sum) == "sub.f32");
   CHECK(writers_of_x("mul.lo.s32 %i, %j, 3; cvt.rn.f32.s32 %p, %i;" + sum) == "sub.f32");
