@@ -5,6 +5,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <cstdio>
 #include <cstring>
 #include <random>
 
@@ -27,6 +28,7 @@ namespace {
 constexpr std::size_t part_bytes = 4096;
 constexpr u64 plain = u64{1} << 40, pitched = u64{2} << 40, variables = u64{3} << 40;
 constexpr u64 state_address = u64{4} << 40, mailbox_address = u64{5} << 40;
+constexpr auto every_string = std::to_array("said");
 
 class flat_device final : public sim::device_view {
  public:
@@ -43,6 +45,7 @@ class flat_device final : public sim::device_view {
     std::memset(static_cast<void*>(state->hints), 0xff, sizeof state->hints);
     std::memset(static_cast<void*>(state->sweeps), 0xff, sizeof state->sweeps);
     std::memcpy(part(2), &state_address, sizeof state_address);
+    std::ranges::copy(every_string, reinterpret_cast<char*>(part(2)) + sizeof state_address);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     state->set = {reinterpret_cast<probe::mailbox*>(mailbox_address), 2, seed % 2, seed % 2};
     state->allocations[0] = probe::allocation_of(plain, part_bytes, 0);
@@ -69,16 +72,20 @@ class flat_device final : public sim::device_view {
   }
 
   sim::launch_result run(const std::string& text, const std::string& name, dim3 grid, dim3 block,
-                         const std::vector<u64>& arguments, bool is_watched = false) const {
+                         const std::vector<u64>& arguments, bool is_watched = false,
+                         bool is_silent = true) const {
     std::vector<ptx::module> files;
     files.push_back(ptx::parse(text));
     const sim::program whole(std::move(files));
     sim::placement places;
-    for (const sim::program::symbol& one : whole.symbols()) places[one.variable] = variables;
+    for (const sim::program::symbol& one : whole.symbols()) {
+      const bool is_string = one.variable != nullptr && one.variable->name.starts_with("$str");
+      places[one.variable] = variables + (is_string ? sizeof state_address : 0);
+    }
     const sim::kernel code = sim::assemble(whole, *whole.find(name), places);
     sim::launch what{&code, this, grid, block, 0, std::vector<std::byte>(32), is_watched};
     std::memcpy(what.parameters.data(), arguments.data(), arguments.size() * sizeof(u64));
-    sim::launch_result result = sim::grid_runner().run(what, true);
+    sim::launch_result result = sim::grid_runner().run(what, is_silent);
     if (result.stopped && result.stopped->fault == cudaSuccess) FAIL(result.stopped->unsupported);
     return result;
   }
@@ -166,6 +173,16 @@ std::multiset<std::string> recorded(const flat_device& device, const rewritten& 
   return essence_of(probe::summaries_of(sent, code.sites, name));
 }
 
+/// What the kernel `speaks` prints, and then whether its assertion fails.
+std::pair<std::string, bool> speech_of(const std::string& text) {
+  std::array<char, 64> said{};
+  std::FILE* const usual = std::exchange(stdout, fmemopen(said.data(), said.size(), "w"));
+  const sim::launch_result result =
+      flat_device(1).run(text, "speaks", 1, 1, arguments(), false, false);
+  REQUIRE(std::fclose(std::exchange(stdout, usual)) == 0);
+  return {said.data(), result.assertion_failed};
+}
+
 }  // namespace
 
 TEST_CASE("a rewritten kernel gives the same results, and the simulator's own summary") {
@@ -197,8 +214,8 @@ TEST_CASE("a rehearsal changes nothing, and gives the summary of the launch that
     CHECK((device.words == words));
     CHECK(found == essence_of(device.run(code.before, name, 3, 40, arguments(), true).accesses));
   }
-  CHECK(flat_device(1).run(code.before, "speaks", 1, 2, arguments()).assertion_failed);
-  CHECK(!flat_device(1).run(code.after, "speaks", 1, 2, arguments()).assertion_failed);
+  CHECK(speech_of(code.before) == std::pair(std::string("said"), true));
+  CHECK(speech_of(code.after) == std::pair(std::string(), false));
 }
 
 TEST_CASE("an access that faults is in the host's memory first") {
