@@ -50,6 +50,19 @@ TEST_CASE("machine code shows whether a product is fused, and which") {
   CHECK(probe::with_other_instructions(own, other).contains("right"));
 }
 
+TEST_CASE("machine code that differs in its guards against denormals has the same arithmetic") {
+  const std::string target = GENERATE("sm_75", "sm_86", "sm_90");
+  const std::string use =
+      GENERATE("div.approx.f32 %x, %c, %p;", "div.full.f32 %x, %c, %p;", "lg2.approx.f32 %x, %p;",
+               "rsqrt.approx.f32 %x, %p;", "sqrt.approx.f32 %x, %p;");
+  const auto with = [&](const std::string& sum) {
+    return cubin_with({{"k", "abs.f32 %q, %a;" + sum + ".f32 %p, %q, 1.0;" + use}}, "f32", target);
+  };
+  INFO(target << ' ' << use);
+  CHECK(!probe::with_other_instructions(with("add"), with("add.rn")).empty());
+  CHECK(probe::with_other_arithmetic(with("add"), with("add.rn")).empty());
+}
+
 TEST_CASE("of the probe's test kernels, just the one that ptxas fuses unexpectedly is in doubt") {
   const std::string text = runner::read_file(PROBE_PROGRAMS "/kernels.ptx");
   const std::string spelled = probe::with_sums_spelled_out(ptx::parse(text));

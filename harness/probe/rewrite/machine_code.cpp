@@ -3,6 +3,10 @@
 
 #include <elf.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -57,10 +61,21 @@ struct machine_instruction {
 /// An opcode, and whether it negates its product and its addend.
 using operation = std::tuple<unsigned, bool, bool>;
 
+/// Quotients, roots and logarithms scale what may be denormal, and undo that afterward. ptxas
+/// leaves it out where it knows the range, which it forgets at a sum that names its rounding.
+bool is_scaling(machine_instruction word) {
+  constexpr unsigned times_immediate = 0x800 | fmul, plus_immediate = 0x400 | fadd;
+  constexpr std::array factors{0x1p-12f, 0x1p12f, 0x1p23f, 0x1p24f};
+  const unsigned code = word.low & 0xfff;
+  const auto immediate = std::bit_cast<float>(static_cast<std::uint32_t>(word.low >> 32));
+  return (code == times_immediate && std::ranges::contains(factors, std::fabs(immediate))) ||
+         (code == plus_immediate && immediate == -24);
+}
+
 std::optional<operation> operation_of(machine_instruction word) {
   // With the zero register first, it only moves a value or sets a constant.
   constexpr unsigned zero_register = 0xff;
-  if ((word.low >> 24 & 0xff) == zero_register) return std::nullopt;
+  if ((word.low >> 24 & 0xff) == zero_register || is_scaling(word)) return std::nullopt;
   const unsigned code = word.low & 0x1ff, form = word.low >> 9 & 7;
   const bool first = (word.high >> 8 & 1) != 0;
   const int third_sign = code == hfma2 || code == hfma2_mma ? 20 : 11;
