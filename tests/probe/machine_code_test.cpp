@@ -63,6 +63,21 @@ TEST_CASE("machine code that differs in its guards against denormals has the sam
   CHECK(probe::with_other_arithmetic(with("add"), with("add.rn")).empty());
 }
 
+TEST_CASE("ptxas fuses a product that has passed through local memory, and no other memory") {
+  const std::string target = GENERATE("sm_75", "sm_86", "sm_90");
+  const std::string space = GENERATE("local", "shared", "global");
+  const auto with = [&](const std::string& sum) {
+    const std::string body = fmt::format(
+        "{1} mul.f32 %p, %a, %b; st.{0}.f32 [{2}], %p; ld.{0}.f32 %q, [{2}]; st.{0}.f32 [{2}], %d;"
+        "{3}.f32 %x, %q, %c;",
+        space, space == "global" ? "" : '.' + space + " .f32 cell;",
+        space == "global" ? "%at+8" : "cell", sum);
+    return cubin_with({{"k", body}}, "f32", target);
+  };
+  INFO(target << ' ' << space);
+  CHECK(probe::with_other_arithmetic(with("add"), with("add.rn")).empty() == (space != "local"));
+}
+
 TEST_CASE("of the probe's test kernels, just the one that ptxas fuses unexpectedly is in doubt") {
   const std::string text = runner::read_file(PROBE_PROGRAMS "/kernels.ptx");
   const std::string spelled = probe::with_sums_spelled_out(ptx::parse(text));

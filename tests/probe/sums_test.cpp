@@ -42,7 +42,10 @@ TEST_CASE("a sum is rounded if a product may reach it, and else is left alone") 
   const std::string sum = "sub.f32 %x, %p, %c;";
   CHECK(writers_of_x("L:" + sum + "mul.f32 %p, %a, %b; @%g bra L;") == "sub.rn.f32");
   CHECK(writers_of_x("mul.f32 %q, %a, %b; selp.f32 %p, %q, %a, %g;" + sum) == "sub.rn.f32");
-  CHECK(writers_of_x("ld.local.f32 %p, [%at];" + sum) == "sub.rn.f32");
+  for (const char* space : {".local", ""})
+    CHECK(writers_of_x(fmt::format("ld{}.f32 %p, [%at]; {}", space, sum)) == "sub.rn.f32");
+  for (const char* space : {".global", ".shared", ".const"})
+    CHECK(writers_of_x(fmt::format("ld{}.f32 %p, [%at]; {}", space, sum)) == "sub.f32");
   for (const char* step :
        {"abs.f32 %p, %q;", "mov.f32 %p, %q;", "max.f32 %p, %q, 0.0;", "cvt.ftz.f32.f32 %p, %q;"})
     CHECK(writers_of_x(fmt::format("@%g bra M; mul.f32 %q, %a, %b; M: {} {}", step, sum)) ==

@@ -76,13 +76,16 @@ bool hands_on(const ptx::instruction& what) {
   return is_one_of(what.opcode, {"mov", "neg", "abs", "copysign", "selp", "min", "max"});
 }
 
-/// A load may, once memory is kept in registers, and so may much else. This lists what cannot.
+/// A load may, once local memory is kept in registers, and so may much else. This lists what
+/// cannot. ptxas hands other stores on to their loads too, but not before it has fused.
 bool may_give_product(const ptx::instruction& what) {
   const auto is_integers = [](std::string_view word) {
     return word.ends_with('i') || (word != "sat" && word.find_first_of("su") == 0);
   };
   const bool is_whole = what.opcode == "cvt" && std::ranges::any_of(what.modifiers, is_integers);
-  return !is_whole && !hands_on(what) &&
+  const bool is_from_memory =
+      what.opcode == "ld" && (has(what, "global") || has(what, "shared") || has(what, "const"));
+  return !is_whole && !is_from_memory && !hands_on(what) &&
          !is_one_of(what.opcode, {"add", "sub", "fma", "tex", "tld4", "suld"});
 }
 
