@@ -56,11 +56,13 @@ TEST_CASE("machine code that differs in its guards against denormals has the sam
       GENERATE("div.approx.f32 %x, %c, %p;", "div.full.f32 %x, %c, %p;", "lg2.approx.f32 %x, %p;",
                "rsqrt.approx.f32 %x, %p;", "sqrt.approx.f32 %x, %p;");
   const auto with = [&](const std::string& sum) {
-    return cubin_with({{"k", "abs.f32 %q, %a;" + sum + ".f32 %p, %q, 1.0;" + use}}, "f32", target);
+    const std::string rest = "abs.f32 %q, %a;" + sum + ".f32 %p, %q, 1.0;" + use;
+    return cubin_with({{"guarded", rest}, {"fused", "mul.f32 %a, %b, %b;" + rest}}, "f32", target);
   };
   INFO(target << ' ' << use);
-  CHECK(!probe::with_other_instructions(with("add"), with("add.rn")).empty());
-  CHECK(probe::with_other_arithmetic(with("add"), with("add.rn")).empty());
+  const std::string loose = with("add"), rounded = with("add.rn");
+  CHECK(probe::with_other_instructions(loose, rounded).contains("guarded"));
+  CHECK(probe::with_other_arithmetic(loose, rounded) == probe::function_names{"fused"});
 }
 
 TEST_CASE("ptxas fuses a product that has passed through local memory, and no other memory") {
