@@ -14,6 +14,7 @@ function_names with_other_instructions(std::string_view cubin, std::string_view 
 
 /// Those that have other numbers of float additions, multiplications, or fused ones of each sign. A
 /// product that just one of the two fuses changes those numbers, and the code's order does not.
+/// Guards against denormals are not counted.
 function_names with_other_arithmetic(std::string_view cubin, std::string_view other);
 
 }  // namespace texcheck::probe
