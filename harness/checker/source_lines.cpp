@@ -60,8 +60,10 @@ bool is_toolkits(const report::place& one) {
   const bool is_static_runtime =
       one.line == 0 &&
       (name.starts_with("libcudart_static") || (name.starts_with("cuda") && one.function == name));
+  const bool is_standard =
+      one.line == 0 ? name.starts_with("std::") : one.file.contains("/include/c++/");
   return name == "??" || name == "_start" || name.starts_with("cudaError ") ||
-         name.starts_with("__cuda") || is_static_runtime || name.starts_with("std::") ||
+         name.starts_with("__cuda") || is_static_runtime || is_standard ||
          ptx::is_toolkit_header(one.file);
 }
 
@@ -79,7 +81,11 @@ void choose(report::place& place, const inlined_calls& calls) {
       stub == calls.end() ? calls.begin() : std::find_if_not(stub, calls.end(), is_launch_stub);
   if (stub != calls.end() && from != calls.end() && is_kernel_of(*from, *stub)) ++from;
   const auto own = std::find_if_not(from, calls.end(), is_toolkits);
-  if (own != calls.end()) place = {own->file, own->line, ptx::source_name(own->function)};
+  if (own == calls.end()) return;
+  const std::string name = ptx::source_name(own->function);
+  // addr2line names an inlined lambda after the function that it was inlined into.
+  const bool is_lambda = name.starts_with("std::") && name.contains("{lambda");
+  place = {own->file, own->line, is_lambda ? "a lambda" : name};
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // Mistakes in a call's arguments.
+#include <thread>
+
 #include "scenario.cuh"
 
 using namespace scenario;
@@ -29,6 +31,10 @@ SCENARIO("size-limit") { empty_array({4, 4, broken ? 2049U : 2048U}, cudaArrayLa
 SCENARIO("copy-arguments") { cudaMemcpy(memory(), host(), 4, broken ? down : up); }
 SCENARIO("copy-out-of-bounds/array") { fill(array(), {broken ? 64U : 16U, 16, 1}); }
 SCENARIO("copy-out-of-bounds/memory") { cudaMemcpy(memory(broken ? 16 : 64), host(), 64, up); }
+SCENARIO("copy-out-of-bounds/in-a-lambda-that-the-standard-library-calls") {
+  void* to = memory(broken ? 16 : 64);
+  std::thread([=] { cudaMemcpy2D(to, 32, host(), 32, 32, 2, up); }).join();
+}
 SCENARIO("pitch-too-small") {
   cudaMemcpy2DToArray(array(), 0, 0, host(), broken ? 16 : 64, 64, 16, up);
 }
