@@ -40,6 +40,11 @@ void checker::complete(const ticket& launch, launch_summary summary) {
   judge_waiting();
 }
 
+void checker::before(const copy_request& copy, const inventory& memory) {
+  if (std::optional<draft> found = check_host_sides(heap_, memory, copy))
+    known_.found.add(found->from(report::take_backtrace()));
+}
+
 void checker::refused(const objection& why, const std::string& effect, const site& at) {
   cut_short_ = true;
   known_.found.add(draft{why.against, severity::error, why.what(), effect, why.fix}.from(at));

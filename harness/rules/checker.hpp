@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "rules/calls/objection.hpp"
+#include "rules/host_heap.hpp"
 #include "rules/ledger.hpp"
 
 namespace texcheck::rules {
@@ -16,6 +17,8 @@ class checker {
   void add(event next);
   void complete(const ticket& launch, launch_summary summary);
 
+  /// Of a copy that CUDA will accept. It is judged at once, as it may ruin the heap or crash.
+  void before(const copy_request& copy, const inventory& memory);
   void refused(const objection& why, const std::string& effect, const site& at);
   /// The process is ending in good order.
   void finish();
@@ -35,6 +38,7 @@ class checker {
   void judge(const launched& what);
 
   ledger known_;
+  host_heap heap_;
   std::deque<event> waiting_;
   std::map<std::uint64_t, launched*> running_;  ///< by serial
   bool cut_short_ = false;

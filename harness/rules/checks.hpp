@@ -1,6 +1,7 @@
 // The rules that need more than one call's arguments. Each group is in the file of its name.
 #pragma once
 
+#include "rules/host_heap.hpp"
 #include "rules/ledger.hpp"
 
 namespace texcheck::rules {
@@ -20,6 +21,8 @@ struct object_use {
 };
 
 void check_copy(ledger& known, const copied& what);
+std::optional<draft> check_host_sides(host_heap& heap, const inventory& memory,
+                                      const copy_request& copy);
 void check_creation(ledger& known, const object& made);
 void check_destruction(ledger& known, const object_destroyed& what);
 void check_leaks(ledger& known);

@@ -12,6 +12,8 @@ using namespace texcheck::runner;
 
 namespace {
 
+constexpr bool has_sanitizers_malloc = !std::string_view(SANITIZER_RUNTIME).empty();
+
 /// What each scenario needs, by its name.
 const std::map<std::string, std::string>& scenarios() {
   static const auto listed = [] {
@@ -51,6 +53,7 @@ void require_each_rule_to_fire(const std::string& backend) {
   for (const auto& [scenario, needs] : scenarios()) {
     if (rule_of(scenario) == "idiom") continue;
     tried.insert(rule_of(scenario));
+    if (has_sanitizers_malloc && scenario.contains("/host/")) continue;
     if (backend == "sim" || needs != "two-gpus") forms.push_back({scenario, "broken"});
   }
   require_findings(backend, forms, true);
@@ -70,6 +73,20 @@ TEST_CASE("no rule objects to the nearest right program, or to an idiom") {
     if (rule_of(scenario) == "idiom") forms.push_back({scenario, "broken"});
   }
   require_findings("sim", forms, false);
+}
+
+TEST_CASE("a copy that leaves its host memory is told the likely cause") {
+  if (has_sanitizers_malloc) SKIP("malloc is not glibc's");
+  const auto report_of = [](const std::string& name) {
+    return test::check_with({"--backend", "sim", "--", test::sim_program("scenarios"),
+                             "copy-out-of-bounds/host/" + name, "broken"})
+        .output;
+  };
+  const auto table = test::contains("a table of pointers"), rows = test::contains("in one block");
+  CHECK_THAT(report_of("table-on-the-heap"), test::contains("error[") && table);
+  CHECK_THAT(report_of("table-on-the-stack"), test::contains("warning[") && table);
+  CHECK_THAT(report_of("first-of-separate-rows"), rows && !table);
+  CHECK_THAT(report_of("buffer-in-elements"), test::contains("needs 1024 bytes") && !rows);
 }
 
 TEST_CASE("on a GPU, each rule finds its mistake") {

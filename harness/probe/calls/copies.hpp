@@ -15,6 +15,11 @@ std::optional<CUstream> stream_among(const Arguments& p) {
 
 /// Tells the rules of a copy or a memset, or explains its refusal.
 inline void follow(const call& c, const rules::copy_request& copy, std::optional<CUstream> async) {
+  if (c.is_starting()) {
+    // A thread's first call has no context yet, and any will do for the limits.
+    vet(copy, c.all.contexts.begin()->second.limits);
+    return c.all.checker.before(copy, c.all);
+  }
   if (!c.succeeded()) return c.explain(copy, rules::rule::copy_arguments);
   if (copy.is_empty()) return c.all.tell<rules::copied>(copy, rules::ticket{});
   const std::optional<stream> on = c.stream_of(async.value_or(nullptr));
@@ -22,6 +27,19 @@ inline void follow(const call& c, const rules::copy_request& copy, std::optional
   const rules::ticket when = c.all.checker.order.issue(on->info);
   c.all.tell<rules::copied>(copy, when);
   if (copy.holds_up_the_host(async.has_value())) c.all.checker.order.host_waited_for(when);
+}
+
+/// Adds hooks that call `follow`. Each runs before its call as well as after it.
+inline void add_copies(hook_table& table, hook_table copies) {
+  for (auto& [name, one] : copies.hooks) {
+    one.before = [after = one.after](const call& c) {
+      try {
+        if (!c.all.contexts.empty()) after(c);
+      } catch (const rules::objection&) {  // NOLINT(bugprone-empty-catch): told once it is refused
+      }
+    };
+  }
+  table.hooks.merge(copies.hooks);
 }
 
 }  // namespace texcheck::probe

@@ -55,31 +55,33 @@ constexpr std::size_t bytes_of_value(const auto& p) {
 }  // namespace
 
 void add_driver_copy_hooks(hook_table& table) {
+  hook_table copies;
 #define CU_BOTH(name) CU(name##_v2), CU(name##Async_v2)
-  table.after([](const call& c, const auto& p) { flat(c, p, at(p.dst), at(p.src)); }, CU(cuMemcpy),
-              CU(cuMemcpyAsync));
-  table.after([](const call& c, const auto& p) { flat(c, p, at(p.dstDevice), {p.srcHost}); },
-              CU_BOTH(cuMemcpyHtoD));
-  table.after([](const call& c, const auto& p) { flat(c, p, {p.dstHost}, at(p.srcDevice)); },
-              CU_BOTH(cuMemcpyDtoH));
-  table.after([](const call& c, const auto& p) { flat(c, p, at(p.dstDevice), at(p.srcDevice)); },
-              CU_BOTH(cuMemcpyDtoD), CU(cuMemcpyPeerAsync));
-  table.after(
+  copies.after([](const call& c, const auto& p) { flat(c, p, at(p.dst), at(p.src)); }, CU(cuMemcpy),
+               CU(cuMemcpyAsync));
+  copies.after([](const call& c, const auto& p) { flat(c, p, at(p.dstDevice), {p.srcHost}); },
+               CU_BOTH(cuMemcpyHtoD));
+  copies.after([](const call& c, const auto& p) { flat(c, p, {p.dstHost}, at(p.srcDevice)); },
+               CU_BOTH(cuMemcpyDtoH));
+  copies.after([](const call& c, const auto& p) { flat(c, p, at(p.dstDevice), at(p.srcDevice)); },
+               CU_BOTH(cuMemcpyDtoD), CU(cuMemcpyPeerAsync));
+  copies.after(
       [](const call& c, const auto& p) { flat(c, p, at(p.dstArray, p.dstOffset), {p.srcHost}); },
       CU_BOTH(cuMemcpyHtoA));
-  table.after(
+  copies.after(
       [](const call& c, const auto& p) { flat(c, p, {p.dstHost}, at(p.srcArray, p.srcOffset)); },
       CU_BOTH(cuMemcpyAtoH));
-  table.after(
+  copies.after(
       [](const call& c, const auto& p) {
         if (p.pCopy != nullptr) follow(c, rows_of(c, *p.pCopy), stream_among(p));
       },
       CU_BOTH(cuMemcpy2D), CU(cuMemcpy2DUnaligned_v2));
-  table.after(
+  copies.after(
       [](const call& c, const auto& p) {
         if (p.pCopy != nullptr) follow(c, box_of(c, *p.pCopy), stream_among(p));
       },
       CU_BOTH(cuMemcpy3D), CU(cuMemcpy3DPeerAsync));
+  add_copies(table, std::move(copies));
 
 #define EACH(name)                                                                       \
   CU(name##8_v2), CU(name##16_v2), CU(name##32_v2), CU(name##8Async), CU(name##16Async), \

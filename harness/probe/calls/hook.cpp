@@ -92,7 +92,7 @@ void CUPTIAPI on_call(void* table, CUpti_CallbackDomain domain, CUpti_CallbackId
       (*static_cast<const subscriptions*>(table))[is_runtimes ? 1 : 0][id];
   const call c{session::get(), *static_cast<const CUpti_CallbackData*>(data), is_runtimes,
                per_thread};
-  const bool enters = c.data.callbackSite == CUPTI_API_ENTER;
+  const bool enters = c.is_starting();
   if (is_runtimes) {
     covering_calls += enters ? 1 : -1;
   } else if (covering_calls > 0 && !one->runs_within_any) {

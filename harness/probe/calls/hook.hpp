@@ -16,6 +16,7 @@ struct call {
   const CUpti_CallbackData& data;
   bool is_runtimes, has_stream_per_thread;
 
+  [[nodiscard]] bool is_starting() const { return data.callbackSite == CUPTI_API_ENTER; }
   /// Only once it has returned. The runtime and the driver number their errors alike.
   [[nodiscard]] int status() const { return *static_cast<const int*>(data.functionReturnValue); }
   [[nodiscard]] bool succeeded() const { return status() == 0; }

@@ -29,38 +29,41 @@ void fill(const call& c, const auto& p, cudaPitchedPtr to, cudaExtent extent, in
 }  // namespace
 
 void add_runtime_copy_hooks(hook_table& table) {
+  hook_table copies;
 #define CUDA_BOTH(name) CUDA(name, 3020), CUDA(name##Async, 3020)
-  table.after([](const call& c, const auto& p) { flat(c, p); }, CUDA_BOTH(cudaMemcpy));
-  table.after(
+  copies.after([](const call& c, const auto& p) { flat(c, p); }, CUDA_BOTH(cudaMemcpy));
+  copies.after(
       [](const call& c, const auto& p) { rows(c, p, {p.dst, p.dpitch}, {p.src, p.spitch}); },
       CUDA_BOTH(cudaMemcpy2D));
-  table.after([](const call& c,
-                 const auto& p) { rows(c, p, {p.dst, p.wOffset, p.hOffset}, {p.src, p.spitch}); },
-              CUDA_BOTH(cudaMemcpy2DToArray));
-  table.after([](const call& c,
-                 const auto& p) { rows(c, p, {p.dst, p.dpitch}, {p.src, p.wOffset, p.hOffset}); },
-              CUDA_BOTH(cudaMemcpy2DFromArray));
-  table.after(
+  copies.after([](const call& c,
+                  const auto& p) { rows(c, p, {p.dst, p.wOffset, p.hOffset}, {p.src, p.spitch}); },
+               CUDA_BOTH(cudaMemcpy2DToArray));
+  copies.after([](const call& c,
+                  const auto& p) { rows(c, p, {p.dst, p.dpitch}, {p.src, p.wOffset, p.hOffset}); },
+               CUDA_BOTH(cudaMemcpy2DFromArray));
+  copies.after(
       [](const call& c, const auto& p) {
         rows(c, p, {p.dst, p.wOffsetDst, p.hOffsetDst}, {p.src, p.wOffsetSrc, p.hOffsetSrc});
       },
       CUDA(cudaMemcpy2DArrayToArray, 3020));
-  table.after([](const call& c,
-                 const auto& p) { along_rows(c, p, {p.dst, p.wOffset, p.hOffset}, {p.src}); },
-              CUDA_BOTH(cudaMemcpyToArray));
-  table.after([](const call& c,
-                 const auto& p) { along_rows(c, p, {p.dst}, {p.src, p.wOffset, p.hOffset}); },
-              CUDA_BOTH(cudaMemcpyFromArray));
-  table.after(
+  copies.after([](const call& c,
+                  const auto& p) { along_rows(c, p, {p.dst, p.wOffset, p.hOffset}, {p.src}); },
+               CUDA_BOTH(cudaMemcpyToArray));
+  copies.after([](const call& c,
+                  const auto& p) { along_rows(c, p, {p.dst}, {p.src, p.wOffset, p.hOffset}); },
+               CUDA_BOTH(cudaMemcpyFromArray));
+  copies.after(
       [](const call& c, const auto& p) {
         along_rows(c, p, {p.dst, p.wOffsetDst, p.hOffsetDst}, {p.src, p.wOffsetSrc, p.hOffsetSrc});
       },
       CUDA(cudaMemcpyArrayToArray, 3020));
-  table.after(
+  copies.after(
       [](const call& c, const auto& p) {
         if (p.p != nullptr) follow(c, rules::copy_of(c.all, *p.p), stream_among(p));
       },
       CUDA_BOTH(cudaMemcpy3D));
+  add_copies(table, std::move(copies));
+
   table.after(
       [](const call& c, const auto& p) { fill(c, p, {p.devPtr, 0, 0, 0}, {p.count, 1, 1}, 1); },
       CUDA_BOTH(cudaMemset));

@@ -65,6 +65,7 @@ void transfer(machine& m, const rules::copy_request& copy, async_on async, int v
     m.tell<rules::copied>(copy, rules::ticket{});
     return;
   }
+  if (m.checker) m.checker->before(copy, m);
   const cudaExtent extent = copy.extent;
   const std::size_t bytes = extent.width * extent.height * extent.depth;
 
