@@ -97,8 +97,9 @@ struct host_review {
       return is_table ? table(severity::error) : overrun(*bytes);
     }
     // A block that has room for the copy is meant for it, whatever it held before.
-    if (bytes && *bytes >= needed()) return std::nullopt;
-    return starts_with_its_rows() ? std::optional(table(severity::warning)) : std::nullopt;
+    if ((bytes && *bytes >= needed()) || !starts_with_its_rows()) return std::nullopt;
+    // So may a destination be, whose size is not known.
+    return table(is_source ? severity::warning : severity::note);
   }
 };
 

@@ -81,9 +81,11 @@ SCENARIO("idiom/a-table-of-device-pointers") {
   cudaMemcpy2D(memory(), row, static_cast<void*>(table), row, row, side, up);
 }
 SCENARIO("idiom/a-buffer-that-once-held-a-table") {
-  std::vector<const float*> reused(side * side);
+  std::vector<const float*> on_the_heap(side * side);
+  std::array<const float*, side * side> on_the_stack{};
+  const float** reused = broken ? on_the_stack.data() : on_the_heap.data();
   for (std::size_t y = 0; y < side; ++y) reused[y] = static_cast<float*>(host()) + y * side;
-  cudaMemcpy2DFromArray(static_cast<void*>(reused.data()), row, array(), 0, 0, row, side, down);
+  cudaMemcpy2DFromArray(static_cast<void*>(reused), row, array(), 0, 0, row, side, down);
 }
 SCENARIO("idiom/a-table-of-pointers-that-the-host-cannot-follow") {
   char* table[side * row / sizeof(char*)];
