@@ -60,9 +60,10 @@ SCENARIO("copy-out-of-bounds/host/from-another-thread") {
   cudaArray_t to = array();
   std::thread([&] { cudaMemcpy2DToArray(to, 0, 0, texels.data(), row, row, side, up); }).join();
 }
-SCENARIO("copy-out-of-bounds/host/ruins-the-heap", needs::own_process) {
-  std::vector<char> bytes(broken ? row : 1 << 16);
-  cudaMemcpy(bytes.data(), memory(), 1 << 16, down);
+SCENARIO("copy-out-of-bounds/host/crashes-in-the-copy", needs::own_process) {
+  constexpr std::size_t more_than_the_heap = 64 << 20;
+  const std::vector<char> bytes(broken ? row : more_than_the_heap);
+  cudaMemcpy(memory(more_than_the_heap), bytes.data(), more_than_the_heap, up);
 }
 
 SCENARIO("idiom/data-that-looks-like-a-heap") {
