@@ -98,7 +98,7 @@ struct host_review {
     }
     // A block that has room for the copy is meant for it, whatever it held before.
     if ((bytes && *bytes >= needed()) || !starts_with_its_rows()) return std::nullopt;
-    // So may a destination be, whose size is not known.
+    // In a destination of unknown size, the pointers may be left over from an earlier use.
     return table(is_source ? severity::warning : severity::note);
   }
 };
